@@ -1,0 +1,38 @@
+"""HR machine learning with scores that hold on people the model has not seen."""
+
+from importlib import import_module
+from typing import Any
+
+from hrml.errors import HrmlError
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `hrml --help` does not wait for scikit-learn.
+_EXPORTS = {
+    "WASDClassifier": "hrml.models.wasd",
+    "WASDMCClassifier": "hrml.models.wasdmc",
+    "VocabularySimilarity": "hrml.models.vocabulary",
+    "HopfieldClassifier": "hrml.models.logic.satra",
+    "Exact3SATClassifier": "hrml.models.logic.exact",
+    "BPSOSelector": "hrml.models.bpso",
+    "BPSOKNNClassifier": "hrml.models.tuning",
+    "BPSOTreeClassifier": "hrml.models.tuning",
+    "TunedClassifier": "hrml.models.tuning",
+    "AdaptiveWASDClassifier": "hrml.models.adaptive.classifier",
+    "AutoClassifier": "hrml.models.auto",
+    "TitleCoder": "hrml.coding.classifier",
+    "load_config": "hrml.config.load",
+    "load_model": "hrml.pipeline.model_file",
+    "read_table": "hrml.tables.read",
+    "write_table": "hrml.tables.write",
+    "train": "hrml.experiment.train",
+    "predict_file": "hrml.experiment.predict",
+}
+
+__all__ = ["HrmlError", *_EXPORTS]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'hrml' has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)

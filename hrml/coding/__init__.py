@@ -1,0 +1,1 @@
+"""Job titles to ISCO-08 codes."""

@@ -1,0 +1,39 @@
+"""What each column of a table is for."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+
+class Section(BaseModel):
+    """A part of a config: unknown keys are errors, and `2021` may name a column."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+def as_list(value: Any) -> Any:
+    """Let `drop: Name` stand for `drop: [Name]`, and a bare `drop:` for none."""
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Names = Annotated[list[str], BeforeValidator(as_list)]
+
+
+class Roles(Section):
+    """With `as_of` and `horizon`, `target` names the column of termination dates."""
+
+    target: str
+    positive: str | None = None
+    id: str | None = None
+    group: Names = []
+    time: str | None = None
+    as_of: str | None = None
+    horizon: str | None = None
+    hired: str | None = None
+    drop: Names = []
+    keep: Names = []
+    categorical: Names = []
+    protected: Names = []
+    text: str | None = None

@@ -1,0 +1,1 @@
+"""Runs the chain from a config to a run's folder."""

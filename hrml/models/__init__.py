@@ -1,0 +1,1 @@
+"""Estimators. They know arrays and frames, never configs, paths or the console."""

@@ -1,0 +1,1 @@
+"""What each paper did, shortcuts included, and the tables it printed."""

@@ -1,0 +1,1 @@
+"""A model with its preprocessing, and the file that holds it."""

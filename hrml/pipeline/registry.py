@@ -1,0 +1,67 @@
+"""Every model by its name in a config. The names are also what a model file stores."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Entry:
+    target: str
+    """`module:Class`, below `hrml`."""
+    summary: str
+    preset: dict[str, Any] = field(default_factory=dict)
+    own_rule: bool = False
+    """Its `predict` is the method, so the config's `cut` does not apply."""
+    calibrated: bool = False
+    """Its probabilities need no correction from held-out rows."""
+    balanced: bool = False
+    """It is fitted on undersampled rows, one number for each column, as in its paper."""
+
+
+def resolve(target: str) -> Any:
+    module, name = target.split(":")
+    return getattr(import_module(f"hrml.{module}"), name)
+
+
+def _wasd(activation: str, summary: str) -> Entry:
+    preset = {"activation": activation}
+    return Entry("models.wasd:WASDClassifier", summary, preset, True, True, True)
+
+
+_WASDMC = "models.wasdmc:WASDMCClassifier"
+_HOPFIELD = "models.logic.satra:HopfieldClassifier"
+_TREE = "models.trees:TreeClassifier"
+_FOREST = "models.trees:ForestClassifier"
+_KNN = "models.knn:KNNClassifier"
+
+# fmt: off
+MODELS = {
+    "auto": Entry("models.auto:AutoClassifier", "The default: adaptive_wasd blended with boosted trees", calibrated=True),
+    "adaptive_wasd": Entry("models.adaptive.classifier:AdaptiveWASDClassifier", "A readable sum of neurons chosen from the data", calibrated=True),
+    "fci_wasd": _wasd("fresnel", "Paper 1: WASD on Fresnel cosine integrals"),
+    "chebyshev_wasd": _wasd("chebyshev", "Paper 1: WASD on Chebyshev polynomials"),
+    "wasdmc": Entry(_WASDMC, "Paper 2: multiclass WASD for job titles", {"activation": "maxout"}, own_rule=True),
+    "wasdmc_paf": Entry(_WASDMC, "Paper 2: the same with the plain power activation", {"activation": "power", "max_neurons": 20}, own_rule=True),
+    "title_coder": Entry("coding.classifier:TitleCoder", "The ISCO-08 coder, also learning from the training titles", calibrated=True),
+    "hopfield_csa": Entry(_HOPFIELD, "Paper 3: 3-SAT logic mining, learning by clonal selection", {"learner": "csa"}, own_rule=True, calibrated=True),
+    "hopfield_es": Entry(_HOPFIELD, "Paper 3: the same, learning by exhaustive search", {"learner": "es"}, own_rule=True, calibrated=True),
+    "exact_3sat": Entry("models.logic.exact:Exact3SATClassifier", "The best rule of up to three clauses", own_rule=True, calibrated=True),
+    "bpso_knn": Entry("models.tuning:BPSOKNNClassifier", "Paper 4: Hamming KNN on features chosen by BPSO"),
+    "bpso_tree": Entry("models.tuning:BPSOTreeClassifier", "Paper 4: a small tree on features chosen by BPSO"),
+    "majority": Entry("models.majority:MajorityClassifier", "Always the commonest class", own_rule=True, calibrated=True),
+    "logistic_regression": Entry("models.linear:LogisticClassifier", "Logistic regression without a penalty", calibrated=True),
+    "linear_svm": Entry("models.linear:LinearSVMClassifier", "A linear support vector machine"),
+    "naive_bayes": Entry("models.bayes:GaussianBayesClassifier", "Gaussian naive Bayes"),
+    "kernel_naive_bayes": Entry("models.bayes:KernelBayesClassifier", "Naive Bayes on kernel densities"),
+    "narrow_network": Entry("models.network:NarrowNetworkClassifier", "A network of 10 ReLU units"),
+    "coarse_tree": Entry(_TREE, "A tree of at most 4 splits", {"max_splits": 4}),
+    "fine_tree": Entry(_TREE, "A tree of at most 100 splits", {"max_splits": 100}),
+    "decision_tree": Entry(_TREE, "A tree of at most 20 splits", {"max_splits": 20}),
+    "bagged_trees": Entry(_FOREST, "A forest of 30 trees", {"trees": 30}),
+    "random_forest": Entry(_FOREST, "A forest of 100 trees", {"trees": 100}),
+    "gradient_boosting": Entry("models.boosting:BoostingClassifier", "LightGBM's boosted trees"),
+    "fine_knn": Entry(_KNN, "The nearest neighbour", {"k": 1, "metric": "euclidean"}),
+    "hamming_knn": Entry(_KNN, "Nearest neighbours by the number of differing columns", {"k": 8, "metric": "hamming"}),
+}
+# fmt: on
