@@ -1,0 +1,1 @@
+"""A WASD network that chooses its neurons from the data."""
