@@ -1,0 +1,132 @@
+"""Paper 1's weights-and-structure-determination network."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from hrml.errors import HrmlError
+from hrml.models.base import Classifier, two_columns
+from hrml.models.calibration import fit_platt_to_margins
+from hrml.models.direct_weights import held_out_outputs
+from hrml.models.powers import ACTIVATIONS, activation_matrix, neuron_name, power_table
+from hrml.models.scaling import mean_and_spread, z_scores
+from hrml.models.trimming import equation_1_cut, trim
+from hrml.prepare.splits import assign_folds
+
+BLOCK_ROWS = 16_384
+CALIBRATION_FOLDS = 5
+MOST_NEURONS = 5000
+NEURONS_SHOWN = 10
+
+
+class WASDClassifier(Classifier):
+    """A hidden layer of products of powers, weighted by least squares and then trimmed.
+
+    Columns are z-scored from the training rows. Their order decides which neurons exist: the
+    power table starts from the last column, and k columns need k + 1 neurons to be all used.
+
+    `predict` is the paper's rule, with the cut fixed from the training rows' outputs.
+    Probabilities are Platt-scaled on outputs held out from the weights. They are even at the
+    cut unless the training rows refute that, as they do for rare classes or a moved threshold;
+    rows near the cut can then be predicted as the less likely class.
+
+    Parameters
+    ----------
+    activation : fresnel (the cosine integral), chebyshev, power, sigmoid or softplus.
+    neurons : the size of the hidden layer before trimming, at most 5,000.
+    threshold : where the cut lies, from the lowest training output (0) to the highest (1).
+    """
+
+    two_classes_only = True
+    _parameter_constraints: Any = {
+        "activation": [StrOptions(set(ACTIVATIONS))],
+        "neurons": [Interval(Integral, 1, None, closed="left")],
+        "threshold": [Interval(Real, 0, 1, closed="both")],
+    }
+
+    def __init__(
+        self, activation: str = "fresnel", neurons: int = 100, threshold: float = 0.5
+    ) -> None:
+        self.activation = activation
+        self.neurons = neurons
+        self.threshold = threshold
+
+    def output(self, X: Any) -> np.ndarray:
+        """The network's raw output, which aims at 1 for `classes_[1]` and at 0 otherwise."""
+        return self._output(self._fitted_read(X))
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The output less the cut."""
+        return self.output(X) - self.cut_
+
+    def describe(self) -> str:
+        names = self.column_names()
+        strongest = np.argsort(-self.strengths_, kind="stable")[:NEURONS_SHOWN]
+        title = (
+            f"{len(self.weights_)} of {len(self.training_path_) - 1} neurons kept; "
+            f"'{self.classes_[1]}' where their sum reaches {self.cut_:.3f}. "
+            "The strongest, on z-scores:"
+        )
+        lines = [
+            f"{self.weights_[i]:+11.4g}  {neuron_name(self.powers_[i], names, self.activation)}"
+            for i in strongest
+        ]
+        return "\n".join([title, *lines])
+
+    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
+        if self.neurons > MOST_NEURONS:
+            raise HrmlError(
+                f"'neurons' is {self.neurons:,}, and the time grows with its cube. "
+                f"Use at most {MOST_NEURONS:,}."
+            )
+        self.mean_, self.spread_ = mean_and_spread(X)
+        powers = power_table(self.neurons, X.shape[1])
+        fold = assign_folds(
+            y, groups if groups is not None and groups.any() else None, CALIBRATION_FOLDS, seed=0
+        )
+        by_fold = np.argsort(fold.astype(np.int8), kind="stable")
+        F, target = np.empty((len(X), self.neurons), order="F"), y[by_fold].astype(np.float64)
+        for rows in _blocks(len(X)):
+            self._hidden(X[by_fold[rows]], powers, F[rows])
+
+        trimmed = trim(F, target, self.threshold)
+        self.powers_, self.weights_ = powers[trimmed.kept], trimmed.weights[trimmed.kept]
+        self.training_path_ = trimmed.path(len(X))
+        self.strengths_ = np.abs(self.weights_) * F[:: 1 + len(F) // 1000, trimmed.kept].std(axis=0)
+
+        outputs = F @ trimmed.weights
+        self.cut_ = equation_1_cut(outputs, self.threshold)
+        self.output_range_ = (float(outputs.min()), float(outputs.max()))
+        held_out = held_out_outputs(F, target, trimmed.kept, np.bincount(fold).cumsum())
+        self.platt_ = fit_platt_to_margins(self._bounded_margins(held_out), target)
+
+    def _proba(self, X: np.ndarray) -> np.ndarray:
+        slope, intercept = self.platt_
+        return two_columns(expit(slope * self._bounded_margins(self._output(X)) + intercept))
+
+    def _decide(self, X: np.ndarray) -> np.ndarray:
+        return (self._output(X) >= self.cut_).astype(int)
+
+    def _bounded_margins(self, outputs: np.ndarray) -> np.ndarray:
+        """A polynomial soars away from its training rows, which is no reason to be surer."""
+        return np.clip(outputs, *self.output_range_) - self.cut_
+
+    def _output(self, X: np.ndarray) -> np.ndarray:
+        outputs = np.empty(len(X))
+        for rows in _blocks(len(X)):
+            outputs[rows] = self._hidden(X[rows], self.powers_) @ self.weights_
+        return outputs
+
+    def _hidden(
+        self, X: np.ndarray, powers: np.ndarray, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        return activation_matrix(
+            z_scores(X, self.mean_, self.spread_), powers, self.activation, out
+        )
+
+
+def _blocks(rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
