@@ -62,11 +62,23 @@ class Grower:
         self.levels = np.empty(X.shape, dtype=np.int32)
         for j, values in enumerate(distinct):
             self.levels[:, j] = self.offsets[j] + np.searchsorted(values, X[:, j])
+        self.restart(roots)
+
+    def restart(self, roots: list[np.ndarray]) -> None:
+        """Forget every node but the roots."""
         self.rows: list[np.ndarray] = []
         self.left_child: dict[tuple[int, int], int] = {}
         self.counts = np.zeros((0, self.classes), dtype=np.int64)
-        self.gain, self.threshold = np.zeros((2, 0, X.shape[1]))
+        self.gain, self.threshold = np.zeros((2, 0, self.X.shape[1]))
         self._add(roots)
+
+    def stored_bytes(self) -> int:
+        return self.gain.nbytes + self.threshold.nbytes + 8 * int(self.counts.sum())
+
+    def shares(self) -> np.ndarray:
+        """Nodes x classes."""
+        counts = self.counts[: len(self.rows)]
+        return counts / counts.sum(axis=1, keepdims=True)
 
     def grow(self, roots: np.ndarray, allowed: np.ndarray, max_splits: int) -> Splits:
         """One tree for each root, on the columns that its row of `allowed` marks."""

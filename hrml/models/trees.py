@@ -76,7 +76,7 @@ def grown_nodes(
     children = np.full((size, 2), LEAF, dtype=np.int32)
     column[parent], threshold[parent] = parent_column, grower.threshold[parent, parent_column]
     children[parent] = left[:, None] + [0, 1]
-    shares = grower.counts[:size] / grower.counts[:size].sum(axis=1, keepdims=True)
+    shares = grower.shares()
     shares[parent] = 0
     return Nodes(column, threshold, children, sparse.csr_matrix(shares))
 
