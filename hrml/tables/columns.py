@@ -1,0 +1,52 @@
+"""Names as people type them: which spellings are the same, and which column is meant."""
+
+import unicodedata
+from collections.abc import Iterable
+
+import pandas as pd
+
+from hrml.errors import HrmlError, suggest
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def tidy(text: str) -> str:
+    """The text without invisible marks and without stray, doubled or no-break spaces."""
+    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+
+
+def fold(text: str) -> str:
+    """The key shared by spellings that differ in case, spacing, curly quotes or Unicode form."""
+    return tidy(unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT_QUOTES))
+
+
+def find_column(name: str, columns: Iterable[str]) -> str:
+    """The column with exactly this name, or else the only one that is spelled the same."""
+    known = list(columns)
+    if name in known:
+        return name
+    key = fold(str(name))
+    alike = [column for column in known if fold(str(column)) == key]
+    if not alike:
+        raise HrmlError(f"There is no column named '{name}'. {suggest(name, known)}")
+    if len(alike) > 1:
+        raise HrmlError(f"'{name}' could be '{alike[0]}' or '{alike[1]}'. Give the exact name.")
+    return alike[0]
+
+
+def with_added(frame: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """`added` to the right of `frame`, row by row. A clashing `rank` becomes `rank_input`."""
+    if len(added) != len(frame):
+        raise ValueError(f"Cannot add {len(added)} rows of results to {len(frame)} rows.")
+    taken = {*frame.columns, *added.columns}
+    renamed = {}
+    for name in added.columns.intersection(frame.columns):
+        free = f"{name}_input"
+        while free in taken:
+            free += "_input"
+        renamed[name] = free
+        taken.add(free)
+    joined = pd.concat([frame.rename(columns=renamed), added.set_axis(frame.index)], axis=1)
+    joined.attrs = frame.attrs
+    return joined

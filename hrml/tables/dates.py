@@ -1,0 +1,167 @@
+"""Dates as people write them: `2024-01-31`, `31.01.2024`, `1/31/24 2:30 PM`, `31-Jan-2024`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hrml.errors import HrmlError
+from hrml.tables.columns import fold
+from hrml.tables.reading import Reading, is_placeholder
+from hrml.tables.texts import by_shape, cell_text
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+NO_DATE = np.datetime64("NaT", "us")
+OPEN_ENDED_YEAR = 2999
+"""HR systems write "no end date" as 31 December 9999, 4712 or 2999."""
+
+_MONTH_NAMES = (
+    "january januar janvier enero ene janeiro gennaio januari jänner",
+    "february februar février febrero fevereiro febbraio februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august août agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dezembro dicembre",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, None)
+}
+_STILL_GOING = {"active", "current", "present", "ongoing", "still employed"}
+_WORD = r"(?P<name>[^\W\d_]{3,10})\.?"
+_DAY = r"(?P<day>99?)(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?P<year>9999|99)"
+_TIME = (
+    r"(?:(?:T|:|,?\s+(?:at\s)?)(?P<hour>99?):(?P<minute>99)"
+    r"(?::(?P<second>99)(?:[.,](?P<fraction>9{1,6})9*)?)?\s*(?:(?P<half>[ap])\.?m\.?)?"
+    r"\s*(?:Z|UTC|GMT)?(?:[-+]99(?::?99)?)?)?"
+)
+_PATTERNS = [
+    re.compile(rf"\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?{date}{_TIME}\s*", re.I)
+    for date in (
+        r"(?P<year>9999)(?P<mark>[-/.])(?P<month>99?)(?P=mark)(?P<day>99?)",
+        r"(?P<year>9999)年(?P<month>99?)月(?P<day>99?)日",
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)",
+        rf"(?P<day>99?)(?P<either>[-/])(?P<month>99?)(?P=either){_YEAR}",
+        rf"(?P<day>99?)(?P<either>\.)\s?(?P<month>99?)\.\s?{_YEAR}",
+        rf"{_DAY}[-/\s]*(?:de\s|of\s)?{_WORD}[-/,\s]*(?:de\s)?{_YEAR}",
+        rf"{_WORD}[-/\s]*{_DAY}[-/,\s]+{_YEAR}",
+        rf"(?P<year>9999)[-/\s]{_WORD}[-/\s](?P<day>99?)",
+        rf"{_WORD}[-/,\s]+(?P<year>9999)",
+        r"(?P<year>9999)[-/](?P<month>99)",
+        r"(?P<month>99?)/(?P<year>9999)",
+    )
+]
+
+
+@dataclass(frozen=True)
+class _Form:
+    spans: dict[str, tuple[int, int]]
+    month: int | None
+    either_order: str | None
+    """The mark between day and month, where they could come in either order."""
+    half: str | None
+
+
+@lru_cache(maxsize=4096)
+def _form(shape: str) -> _Form | None:
+    for pattern in _PATTERNS if len(shape) < 80 else ():
+        if match := pattern.fullmatch(shape):
+            parts = match.groupdict()
+            month = _MONTHS.get(fold(parts.get("name", "")))
+            if month or "name" not in parts:
+                spans = {part: match.span(part) for part in parts if "9" in (parts[part] or "")}
+                return _Form(spans, month, parts.get("either"), parts["half"])
+    return None
+
+
+def read_dates(texts: pa.Array) -> Reading:
+    """Texts, none of them null, with the day first and with the month first."""
+    values = {order: np.full(len(texts), NO_DATE) for order in (DAY_FIRST, MONTH_FIRST)}
+    reading = Reading(values, np.zeros(len(texts), bool))
+    for shape, at in by_shape(texts):
+        if not (form := _form(shape)):
+            reading.stray[at] = not (is_placeholder(shape) or fold(shape) in _STILL_GOING)
+            continue
+        cells = texts.take(at)
+        parts = {
+            part: pc.utf8_slice_codeunits(cells, *span).cast(pa.int64()).to_numpy()
+            for part, span in form.spans.items()
+        }
+        ones = np.ones(len(at), np.int64)
+        year, day = parts["year"], parts.get("day", ones)
+        month = ones * form.month if form.month else parts["month"]
+        is_blank = (day == 0) & ((month == 0) & (year == 0) | (year == 1900))
+        is_blank |= (year >= OPEN_ENDED_YEAR) & (day * month == 31 * 12) | (year == 9999)
+        if _length(form, "year") == 2:
+            year = year + np.where(year < 50, 2000, 1900)
+        clock = _time_of_day(parts, form)
+        first = second = _days(year, month, day) + clock
+        if form.either_order:
+            second = _days(year, day, month) + clock
+            for order, own, other in ((DAY_FIRST, first, second), (MONTH_FIRST, second, first)):
+                if (~np.isnat(own) & np.isnat(other)).any():
+                    reading.shown.add(order)
+            if form.either_order == ".":
+                reading.hint = DAY_FIRST
+        values[DAY_FIRST][at] = np.where(np.isnat(first), second, first)
+        values[MONTH_FIRST][at] = np.where(np.isnat(second), first, second)
+        reading.stray[at] = np.isnat(values[DAY_FIRST][at]) & ~is_blank
+    return reading
+
+
+def _length(form: _Form, part: str) -> int:
+    return form.spans[part][1] - form.spans[part][0]
+
+
+def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """The dates, and NaT where the calendar has no such day."""
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    is_real = (month >= 1) & (month <= 12) & (days.astype(months.dtype) == months)
+    return np.where(is_real & (year >= 1700) & (year < OPEN_ENDED_YEAR), days, NO_DATE)
+
+
+def _time_of_day(parts: dict[str, np.ndarray], form: _Form) -> np.ndarray | np.timedelta64:
+    if "hour" not in parts:
+        return np.timedelta64(0, "us")
+    hour, minute, second = parts["hour"], parts["minute"], parts.get("second", 0)
+    is_real = (hour <= 24) & (minute < 60) & (second <= 60)
+    if form.half:
+        hour = hour % 12 + 12 * (form.half in "pP")
+    micros = ((hour * 60 + minute) * 60 + second) * 10**6
+    if "fraction" in parts:
+        micros += parts["fraction"] * 10 ** (6 - _length(form, "fraction"))
+    return np.where(is_real, micros.astype("timedelta64[us]"), np.timedelta64("NaT", "us"))
+
+
+def add_serial_days(reading: Reading, texts: pa.Array) -> None:
+    """Read strays such as 45322, which is what a workbook's date is without its format."""
+    if reading.stray.any():
+        is_serial = pc.match_substring_regex(texts, r"^[1-6]\d{4}(\.\d+)?$")
+        days = texts.filter(is_serial).cast(pa.float64()).to_numpy()
+        at = is_serial.to_numpy(zero_copy_only=False)
+        for values in reading.values.values():
+            values[at] = np.datetime64("1899-12-30") + np.round(days * 86400).astype("m8[s]")
+        reading.stray[at] = False
+
+
+def parse_date(text: object) -> pd.Timestamp:
+    """One date, as in a config. Any spelling will do that can be read in only one way."""
+    reading = read_dates(pa.array([cell_text(text)], pa.large_string()))
+    if not reading.present()[0] or reading.doubtful()[0]:
+        fault = "could be day first or month first" if reading.present()[0] else "is not a date"
+        raise HrmlError(f"'{text}' {fault}. Write it as year-month-day, such as 2024-01-31.")
+    return pd.Timestamp(reading.values[DAY_FIRST][0])

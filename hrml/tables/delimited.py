@@ -1,0 +1,149 @@
+"""The rows of a CSV or TSV file, as untouched text."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from hrml.errors import HrmlError
+from hrml.tables.dialect import Dialect
+from hrml.tables.layout import FOOT_ROWS, column_names, filled, footer_length, name_unnamed
+from hrml.tables.texts import holds_any
+
+_BLOCK_BYTES = 4 << 20
+_BLOCK_CELLS = 500_000
+
+
+def text_blocks(path: Path, dialect: Dialect) -> Iterator[pa.Table]:
+    """The records in blocks of no set size, all with the same named columns."""
+    width = max(map(len, [dialect.header, *dialect.sample[:1]]))
+    names = column_names(dialect.header + [""] * (width - len(dialect.header)))
+    used = [False] * width
+    if unnamed := [position for position, name in enumerate(names) if not name]:
+        for block in _records(path, dialect, width):
+            for at in unnamed:
+                used[at] = used[at] or pc.any(_is_filled(block[at])).as_py()
+            if all(used[at] for at in unnamed):
+                break
+    kept = name_unnamed(names, used)
+    for block in _records(path, dialect, width):
+        block = block.select(list(kept)).rename_columns(list(kept.values()))
+        yield block
+
+
+def _records(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
+    """The rows that are neither empty nor a footer."""
+    foot = None
+    for block in _grid(path, dialect, width):
+        rows = block if foot is None else pa.concat_tables([foot, block])
+        body = max(len(rows) - FOOT_ROWS, 0)
+        foot = rows.slice(body)
+        yield _without_empty_rows(rows.slice(0, body))
+    if foot is not None:
+        last_rows = list(zip(*foot.to_pydict().values(), strict=True))
+        footer = footer_length(last_rows, len(filled(dialect.header)))
+        yield _without_empty_rows(foot.slice(0, len(foot) - footer))
+
+
+def _is_filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.fill_null(pc.invert(pc.utf8_is_space(cells)), False)
+
+
+def _without_empty_rows(block: pa.Table) -> pa.Table:
+    keep = np.zeros(len(block), bool)
+    for cells in block.columns:
+        keep |= _is_filled(cells).to_numpy()
+        if keep.all():
+            return block
+    return block.filter(keep)
+
+
+def _grid(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
+    """Arrow reads while the rows are regular; the csv module takes over where they are not."""
+    schema = pa.schema([(str(position), pa.large_string()) for position in range(width)])
+    done = 0
+    try:
+        for block in _regular_blocks(path, dialect, schema):
+            if _may_have_open_quote(block[-1], dialect):
+                break
+            yield block
+            done += len(block)
+        else:
+            if not _ends_inside_quotes(path):
+                return
+    except pa.ArrowInvalid:
+        pass
+    rows = islice(_checked_rows(path, dialect, width), done, None)
+    while batch := list(islice(rows, _BLOCK_CELLS // width + 1)):
+        columns = [[cell or None for cell in cells] for cells in zip(*batch, strict=True)]
+        yield pa.table(columns, schema=schema)
+
+
+def _regular_blocks(path: Path, dialect: Dialect, schema: pa.Schema) -> Iterator[pa.Table]:
+    is_utf8 = dialect.encoding.startswith("utf_8")
+    reading = pyarrow.csv.ReadOptions(
+        column_names=schema.names,
+        skip_rows=dialect.lines_above,
+        encoding="utf8" if is_utf8 else dialect.encoding,
+        block_size=_BLOCK_BYTES,
+        use_threads=False,
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
+    )
+    converting = pyarrow.csv.ConvertOptions(
+        column_types=schema, null_values=[""], strings_can_be_null=True
+    )
+    with pyarrow.csv.open_csv(path, reading, parsing, converting) as reader:
+        for batch in reader:
+            yield pa.Table.from_batches([batch])
+
+
+def _may_have_open_quote(last_column: pa.ChunkedArray, dialect: Dialect) -> bool:
+    """A quote left open in the last column swallows rows and leaves the cell count right."""
+    return any(holds_any(cells, "\n\r") for cells in last_column.chunks)
+
+
+def _ends_inside_quotes(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(-min(path.stat().st_size, 1 << 16), io.SEEK_END)
+        return file.read().splitlines()[-1].count(b'"') % 2 == 1
+
+
+def _checked_rows(path: Path, dialect: Dialect, width: int) -> Iterator[list[str]]:
+    """Rows of `width` cells. Rows may leave out their empty last cells, but not the last alone."""
+    with path.open(encoding=dialect.encoding, newline="") as file:
+        lines = islice(file, dialect.lines_above, None)
+        reader = csv.reader(lines, delimiter=dialect.separator, strict=True)
+        line, short_rows, cut_short, in_notes = dialect.lines_above + 1, 0, None, False
+        try:
+            for row in reader:
+                if len(row) > width and filled(row[width:]):
+                    raise HrmlError(
+                        f"Line {line} has {len(row)} cells but the header has {width}. Put "
+                        f"quotes around any cell that contains {dialect.separator!r}."
+                    )
+                if not any(map(str.strip, row)):
+                    in_notes = True
+                elif len(row) >= len(dialect.header):
+                    cut_short, in_notes = None, False
+                elif not (in_notes and len(row) <= 2):
+                    short_rows += 1
+                    cut_short = f"Line {line} has only {len(row)} of {width} cells"
+                yield row[:width] + [""] * (width - len(row))
+                line = dialect.lines_above + reader.line_num + 1
+        except csv.Error:
+            raise HrmlError(
+                f"A quote on line {line} is not closed properly, or the file is truncated. "
+                "Mend that line or export the file again."
+            ) from None
+    if cut_short and short_rows == 1:
+        raise HrmlError(
+            f"{cut_short}, so the file looks truncated. Export it again, or delete that line."
+        )

@@ -1,0 +1,119 @@
+"""Numbers as people write them: `1.234,5`, `$52,000`, `45%`, `(300)`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hrml.tables.reading import Reading, is_placeholder
+from hrml.tables.texts import by_shape
+
+DECIMAL_MARK_OF_SEPARATOR = {",": ".", ";": ","}
+
+_MONEY = (
+    r"(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[€£¥₹₩₽₺₪₦₱฿₫]|zł|Kč|kr\.?|Rs\.?|Rp\.?"
+    r"|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|SGD|AED)(?![-9])"
+)
+_NUMBER = re.compile(
+    rf"[\s\u200b\ufeff]*'?(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<money>{_MONEY})?\s*"
+    r"(?P<inner>[-−(])?(?P<digits>[.,]?9(?:[9.,'’\s]*9)?(?:[eE][-+]?9{1,3})?)\.?"
+    rf"\s*(?:(?P<percent>%)|(?P<unit>{_MONEY}))?(?P<close>[-)])?[\s\u200b]*"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(9*|9{{1,3}}(?P<group>[{other}'’\s])(99(?P=group))*999((?P=group)999)*)"
+        rf"([{mark}]9+)?([eE][-+]?9+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+@dataclass(frozen=True)
+class _Form:
+    start: int
+    end: int
+    groups: dict[str, str | None]
+    """For each decimal mark that the shape allows, its thousands mark."""
+    negative: bool
+    percent: bool
+    money: bool
+
+
+@lru_cache(maxsize=4096)
+def _form(shape: str) -> _Form | None:
+    if len(shape) > 60 or not (match := _NUMBER.fullmatch(shape)):
+        return None
+    signs = "".join(match[part] or "" for part in ("open", "sign", "inner", "close"))
+    fits = {mark: pattern.fullmatch(match["digits"]) for mark, pattern in _DIGITS.items()}
+    groups = {mark: fit["group"] for mark, fit in fits.items() if fit}
+    if not groups or (signs != "()" and (len(signs) > 1 or signs in ("(", ")"))):
+        return None
+    is_money = bool(match["money"] or match["unit"])
+    return _Form(*match.span("digits"), groups, signs not in "+", bool(match["percent"]), is_money)
+
+
+def read_numbers(texts: pa.Array) -> Reading:
+    """Texts, none of them null, under a decimal point and under a decimal comma."""
+    values = {mark: np.full(len(texts), np.nan) for mark in ".,"}
+    reading = Reading(values, np.zeros(len(texts), bool))
+    doubtful, has_small_whole, doubt = 0, False, None
+    for shape, at in by_shape(texts):
+        if not (form := _form(shape)):
+            reading.stray[at] = not is_placeholder(shape)
+            continue
+        digits = pc.utf8_slice_codeunits(texts.take(at), form.start, form.end)
+        marks = [mark for mark in form.groups if mark in shape[form.start : form.end]]
+        if len(form.groups) == 1 or not marks:
+            mark = next(iter(form.groups))
+            values["."][at] = values[","][at] = _values(digits, form, mark)
+            if len(form.groups) == 1:
+                reading.shown.add(mark)
+            elif form.end - form.start <= 3:
+                has_small_whole |= bool(values[mark][at].any())
+            continue
+        mark, other = (".", ",") if marks == ["."] else (",", ".")
+        from_zero = pc.starts_with(digits, "0").to_numpy(zero_copy_only=False)
+        values[mark][at] = _values(digits, form, mark)
+        values[other][at] = np.where(from_zero, values[mark][at], _values(digits, form, other))
+        if from_zero.any():
+            reading.shown.add(mark)
+        if form.money or form.percent:
+            reading.hint = other if form.money else mark
+        doubtful, doubt = doubtful + len(at), other
+    # Decimals are padded to three places in every cell or vary in length; thousands do neither.
+    if has_small_whole and doubtful >= 3:
+        reading.hint = reading.hint or doubt
+    return reading
+
+
+def _values(digits: pa.Array, form: _Form, mark: str) -> np.ndarray:
+    if group := form.groups[mark]:
+        digits = pc.replace_substring(digits, group, "")
+    if mark == ",":
+        digits = pc.replace_substring(digits, ",", ".")
+    numbers = digits.cast(pa.float64()).to_numpy()
+    if form.percent:
+        # Rounding makes 12.3% the very number that a workbook's 0.123 is.
+        numbers = np.round(numbers / 100, min(form.end - form.start + 2, 15))
+    numbers = np.where(np.isfinite(numbers), numbers, np.nan)
+    return -numbers if form.negative else numbers
+
+
+def plain_numbers(texts: pa.Array) -> np.ndarray | None:
+    """The values if every cell is as a program would write it, which needs no study."""
+    try:
+        texts[:50].cast(pa.float64())  # Failing on every cell of a long column is slow.
+        numbers = texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return np.where(np.isinf(numbers), np.nan, numbers)
+
+
+def has_codes(texts: pa.Array) -> bool:
+    """Whether any text is digits that a number would spoil: `00123`, or over fifteen of them."""
+    return bool(
+        pc.any(pc.match_substring_regex(texts, r"^[\s\pZ']*(0\d+|\d{16,})[\s\pZ]*$")).as_py()
+    )

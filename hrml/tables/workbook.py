@@ -1,0 +1,114 @@
+"""The table in an Excel or OpenDocument workbook, with its cells' types."""
+
+import datetime as dt
+import zipfile
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from hrml.errors import HrmlError, suggest
+from hrml.tables import layout
+from hrml.tables.columns import fold
+from hrml.tables.limits import check_bytes, check_size
+
+
+def read_workbook(path: Path, sheet: str | int | None) -> pd.DataFrame:
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                check_bytes(sum(member.file_size for member in archive.infolist()))
+        with (
+            path.open("rb") as file,
+            CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+        ):
+            chosen = _main_sheet(book) if sheet is None else _named_sheet(book, sheet)
+            check_size(chosen.height, chosen.width)
+            return _table(chosen.to_python())
+    except PasswordError:
+        raise HrmlError("It is protected by a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile):
+        raise HrmlError(
+            "It is truncated, damaged or not a workbook. Save or export it again."
+        ) from None
+
+
+def _named_sheet(book: CalamineWorkbook, sheet: str | int) -> CalamineSheet:
+    for name in book.sheet_names:
+        if fold(name) == fold(str(sheet)):
+            return book.get_sheet_by_name(name)
+    raise HrmlError(f"It has no sheet named '{sheet}'. {suggest(str(sheet), book.sheet_names)}")
+
+
+def _main_sheet(book: CalamineWorkbook) -> CalamineSheet:
+    """The largest visible sheet, if the others are only notes, look-ups and summaries."""
+    sheets = [
+        book.get_sheet_by_name(about.name)
+        for about in book.sheets_metadata
+        if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
+    ]
+    headers = {sheet.name: header for sheet in sheets if (header := _header(sheet))}
+    sizes = {sheet.name: (sheet.height - 1) * len(headers.get(sheet.name, ())) for sheet in sheets}
+    if not headers:
+        raise HrmlError("It is empty. Export it again with a header row and data.")
+    main = max(headers, key=sizes.__getitem__)
+    rivals = [
+        name
+        for name, header in headers.items()
+        if (sizes[name] and header == headers[main])
+        or (4 * sizes[name] > sizes[main] and 2 * len(header) > len(headers[main]))
+    ]
+    if len(rivals) > 1:
+        raise HrmlError(
+            f"Several sheets hold a table: {', '.join(map(repr, rivals))}. Name one with "
+            "`sheet` in the config or --sheet on the command line."
+        )
+    return next(sheet for sheet in sheets if sheet.name == main)
+
+
+def _header(sheet: CalamineSheet) -> list[object]:
+    head = list(islice(sheet.iter_rows(), layout.HEAD_ROWS)) if sheet.height else []
+    return (
+        layout.filled(head[layout.header_position(head)]) if any(map(layout.filled, head)) else []
+    )
+
+
+def _table(grid: list[list[Any]]) -> pd.DataFrame:
+    position = layout.header_position(grid[: layout.HEAD_ROWS])
+    names = layout.column_names(grid[position])
+    rows = grid[position + 1 :]
+    while rows and not layout.filled(rows[-1]):
+        rows.pop()
+    footer = layout.footer_length(rows[-layout.FOOT_ROWS :], len(layout.filled(names)))
+    records = [row for row in rows[: len(rows) - footer] if any(map(layout.is_filled, row))]
+    if not records:
+        return pd.DataFrame()
+    columns = list(zip(*records, strict=True))
+    kept = layout.name_unnamed(names, [any(map(layout.is_filled, cells)) for cells in columns])
+    return pd.DataFrame({name: _typed(columns[at]) for at, name in kept.items()}, copy=False)
+
+
+def _typed(cells: Sequence[Any]) -> pd.Series:
+    """One dtype where the cells agree, and the cells as they are where they do not."""
+    values = [None if cell == "" else cell for cell in cells]
+    types = set(map(type, values)) - {type(None)}
+    if types <= {str}:
+        return pd.Series(values, dtype="str")
+    if types <= {int, float}:
+        numbers = np.array(values, float)
+        is_whole = ((numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53)).all()
+        return pd.Series(numbers.astype(np.int64) if is_whole else numbers)
+    if types <= {dt.date, dt.datetime}:
+        return pd.Series(values, dtype="datetime64[us]")
+    return pd.Series(values, dtype="boolean" if types == {bool} else object)

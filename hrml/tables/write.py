@@ -1,0 +1,122 @@
+"""The one way that hrml writes a table for a user: CSV, TSV, Excel or Parquet."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+import pandas as pd
+
+from hrml.errors import HrmlError
+from hrml.files import replacing
+from hrml.tables.csv_output import CsvOutput, render_csv, style_like
+from hrml.tables.ownership import check_replaceable, remember
+from hrml.tables.read import dialect_of
+
+__all__ = ["TableWriter", "render_csv", "write_table"]
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+
+
+class _Output(Protocol):
+    def write(self, frame: pd.DataFrame) -> None: ...
+
+    def close(self, keep: bool) -> None: ...
+
+
+class TableWriter:
+    """Writes chunks to `path`, which appears whole when the `with` block ends well.
+
+    `source` is the file that the rows came from. It is never replaced, and a CSV follows its
+    separator and decimal mark. Any other file at `path` is replaced only if hrml wrote it and it
+    is unchanged, or with `overwrite`. `text_columns` hold codes, which a workbook keeps as text.
+    """
+
+    def __init__(
+        self,
+        path: Path | str,
+        source: Path | str | None = None,
+        overwrite: bool = False,
+        text_columns: Collection[str] = (),
+    ) -> None:
+        self.path = Path(path)
+        self.source = None if source is None else Path(source)
+        self.overwrite = overwrite
+        self.text_columns = text_columns
+
+    def __enter__(self) -> Self:
+        self._stack = ExitStack()
+        self._output = self._stack.enter_context(self._writing())
+        return self
+
+    def write(self, chunk: pd.DataFrame) -> None:
+        with self._naming():
+            self._output.write(chunk)
+
+    def __exit__(self, *failure: Any) -> None:
+        self._stack.__exit__(*failure)
+
+    @contextmanager
+    def _writing(self) -> Iterator[_Output]:
+        with ExitStack() as stack:
+            with self._naming():
+                check_replaceable(self.path, self.source, self.overwrite)
+                if self.path.suffix.lower() not in SUFFIXES:
+                    raise HrmlError(
+                        f"Cannot write {self.path}. End its name with one of {', '.join(SUFFIXES)}."
+                    )
+                scratch = stack.enter_context(replacing(self.path))
+                scratch.touch()
+                output = self._open(scratch)
+            try:
+                yield output
+            except BaseException:
+                with suppress(OSError):
+                    output.close(keep=False)
+                raise
+            with self._naming():
+                output.close(keep=True)
+                # The work may have been long, and the user may have saved the file meanwhile.
+                check_replaceable(self.path, self.source, self.overwrite)
+                if self.path.exists():
+                    shutil.copymode(self.path, scratch)
+                stack.close()
+        remember(self.path)
+
+    def _open(self, scratch: Path) -> _Output:
+        suffix = self.path.suffix.lower()
+        if suffix == ".parquet":
+            from hrml.tables.parquet_output import ParquetOutput
+
+            return ParquetOutput(scratch)
+        has_source = self.source is not None and self.source.exists()
+        dialect = dialect_of(self.source) if self.source and has_source else None
+        if suffix == ".xlsx":
+            from hrml.tables.xlsx_output import XlsxOutput
+
+            return XlsxOutput(scratch, None if has_source and not dialect else self.text_columns)
+        return CsvOutput(scratch, style_like(dialect, tabs=suffix == ".tsv"))
+
+    @contextmanager
+    def _naming(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise HrmlError(
+                f"Cannot write {self.path}: {error.strerror or error}. Check that the disk has "
+                "room, that the folder is writable and that no other program has the file open."
+            ) from None
+
+
+def write_table(
+    frame: pd.DataFrame,
+    path: Path | str,
+    *,
+    source: Path | str | None = None,
+    overwrite: bool = False,
+    text_columns: Collection[str] = (),
+) -> None:
+    """Write the whole frame, without its index, by the rules of `TableWriter`."""
+    with TableWriter(path, source, overwrite, text_columns) as out:
+        out.write(frame)
