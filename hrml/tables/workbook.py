@@ -31,7 +31,7 @@ def read_workbook(path: Path, sheet: str | int | None) -> pd.DataFrame:
                 check_bytes(sum(member.file_size for member in archive.infolist()))
         with (
             path.open("rb") as file,
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+            CalamineWorkbook.from_filelike(file) as book,
         ):
             chosen = _main_sheet(book) if sheet is None else _named_sheet(book, sheet)
             check_size(chosen.height, chosen.width)
@@ -47,14 +47,14 @@ def read_workbook(path: Path, sheet: str | int | None) -> pd.DataFrame:
 def _named_sheet(book: CalamineWorkbook, sheet: str | int) -> CalamineSheet:
     for name in book.sheet_names:
         if fold(name) == fold(str(sheet)):
-            return book.get_sheet_by_name(name)
+            return book.get_sheet_by_name(name, load_merged_cells=False)
     raise HrmlError(f"It has no sheet named '{sheet}'. {suggest(str(sheet), book.sheet_names)}")
 
 
 def _main_sheet(book: CalamineWorkbook) -> CalamineSheet:
     """The largest visible sheet, if the others are only notes, look-ups and summaries."""
     sheets = [
-        book.get_sheet_by_name(about.name)
+        book.get_sheet_by_name(about.name, load_merged_cells=False)
         for about in book.sheets_metadata
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
     ]
