@@ -1,6 +1,6 @@
 """Paper 1's algorithms step by step, as the oracle for tests and the baseline for timing."""
 
-from itertools import combinations_with_replacement, count
+from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.special import fresnel
@@ -8,12 +8,12 @@ from scipy.special import fresnel
 
 def literal_power_table(rows, columns):
     """Algorithm 1: whole blocks of one sum, each sorted, until there are enough rows."""
-    table = []
-    for total in count():
+    table, total = [], 0
+    while len(table) < rows:
         choices = combinations_with_replacement(range(columns), total)
         table += sorted([chosen.count(j) for j in range(columns)] for chosen in choices)
-        if len(table) >= rows:
-            return np.array(table[:rows])
+        total += 1
+    return np.array(table[:rows])
 
 
 def literal_activation_matrix(Z, table):

@@ -4,6 +4,14 @@ import numpy as np
 from scipy.linalg import lapack, lstsq
 
 BLOCK_ROWS = 8192
+GRAM_CONDITION = 1e4
+"""Squared, it still leaves eight digits."""
+
+Problem = tuple[np.ndarray, np.ndarray]
+
+
+def blocks(rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
 def rank_tolerance(shape: tuple[int, ...]) -> float:
@@ -16,37 +24,68 @@ def direct_weights(F: np.ndarray, y: np.ndarray, tolerance: float | None = None)
     return lstsq(F, y, tolerance or rank_tolerance(F.shape), check_finite=False)[0]
 
 
-def compress(F: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A problem with about as many rows as columns, and the same solution on any of the columns.
+def compress(F: np.ndarray, y: np.ndarray, gram: np.ndarray) -> Problem:
+    """A problem with no more rows than F has columns, and F's solution on any of its columns.
 
-    It is the triangle of the QR factorisation of [F y], taken a block of rows at a time. Unlike
-    the Gram matrix, it has F's own singular values, so no accuracy is lost.
+    `gram` is F'F. It squares the condition number, so it is used only where that is harmless.
     """
+    return _by_cholesky(F, y, gram) or _by_qr(F, y)
+
+
+def _by_cholesky(F: np.ndarray, y: np.ndarray, gram: np.ndarray) -> Problem | None:
+    """None unless some well-conditioned columns make up all the others, as checked on F itself."""
+    largest = gram.diagonal().max()
+    factor, pivots, rank, _ = lapack.dpstrf(gram, tol=largest / GRAM_CONDITION**2)
+    if not rank:
+        return None
+    basis, others = pivots[:rank] - 1, pivots[rank:] - 1
+    triangle = np.triu(factor[:rank, :rank])
+    inverse = lapack.dtrtri(triangle)[0]
+    if np.linalg.norm(triangle) * np.linalg.norm(inverse) > GRAM_CONDITION:
+        return None
+    R = np.empty((rank, F.shape[1]))
+    R[:, basis], R[:, others] = triangle, factor[:rank, rank:]
+
+    null_vectors = np.eye(F.shape[1])[others]
+    null_vectors[:, basis] = -(inverse @ R[:, others]).T
+    overlap, squares = np.zeros_like(null_vectors), 0.0
+    for rows in blocks(len(F)):
+        leftover = null_vectors @ F[rows].T
+        overlap += leftover @ F[rows]
+        squares += float(np.vdot(leftover, leftover))
+    correction = overlap[:, basis] @ inverse
+    if squares - np.vdot(correction, correction) > largest * (rank_tolerance(F.shape) / 10) ** 2:
+        return None
+    R[:, others] += correction.T
+    return R, (y @ F)[basis] @ inverse
+
+
+def _by_qr(F: np.ndarray, y: np.ndarray) -> Problem:
+    """The triangle of the QR factorisation of [F y], which has F's own singular values."""
     triangle = np.empty((0, F.shape[1] + 1))
-    for start in range(0, len(F), BLOCK_ROWS):
-        rows, top = slice(start, start + BLOCK_ROWS), len(triangle)
+    for rows in blocks(len(F)):
+        top = len(triangle)
         block = np.empty((top + len(y[rows]), F.shape[1] + 1), order="F")
         block[:top], block[top:, :-1], block[top:, -1] = triangle, F[rows], y[rows]
         factored = lapack.dgeqrt(min(16, *block.shape), block, overwrite_a=True)[0]
         triangle = np.triu(factored[: block.shape[1]])
-    return triangle[:, :-1], triangle[:, -1]
+    return triangle[: F.shape[1], :-1], triangle[: F.shape[1], -1]
 
 
 def held_out_outputs(
-    F: np.ndarray, y: np.ndarray, kept: np.ndarray, ends: np.ndarray
+    F: np.ndarray, y: np.ndarray, kept: np.ndarray, folds: list[slice], grams: np.ndarray
 ) -> np.ndarray:
     """Each row's output from the `kept` neurons, with weights fitted without the row's fold.
 
-    Folds are runs of rows that stop at `ends`. These outputs only calibrate, so the quick
-    normal equations will do, with a trace of ridge to settle the directions that F lacks.
+    `grams` holds F'F for each fold. These outputs only calibrate, so the normal equations will
+    do, with a trace of ridge to settle the directions that the other folds lack.
     """
-    folds = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
-    grams = np.array([(F[rows].T @ F[rows])[kept][:, kept] for rows in folds])
+    grams = grams[:, kept][:, :, kept]
     moments = np.array([(y[rows] @ F[rows])[kept] for rows in folds])
-    ridge = np.diag(1e-11 * grams.sum(axis=0).diagonal() + 1e-100)
+    ridged = grams.sum(axis=0)
+    ridged += np.diag(1e-11 * ridged.diagonal() + 1e-100)
     outputs, weights = np.empty(len(y)), np.zeros(F.shape[1])
-    for fold, rows in enumerate(folds):
-        others = np.arange(len(folds)) != fold
-        weights[kept] = np.linalg.solve(grams[others].sum(0) + ridge, moments[others].sum(0))
+    for rows, gram, moment in zip(folds, grams, moments, strict=True):
+        weights[kept] = np.linalg.solve(ridged - gram, moments.sum(axis=0) - moment)
         outputs[rows] = F[rows] @ weights
     return outputs

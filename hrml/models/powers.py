@@ -40,7 +40,7 @@ def power_table(rows: int, columns: int) -> np.ndarray:
     """The first rows of the table in graded lexicographic order. No other row is generated."""
     table = np.zeros((rows, columns), dtype=np.int64)
     for previous, row in pairwise(table):
-        last = max(np.flatnonzero(previous), default=0)
+        last = previous.nonzero()[0][-1] if previous.any() else 0
         if last == 0:
             row[-1] = previous[0] + 1
         else:

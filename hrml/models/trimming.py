@@ -34,12 +34,12 @@ def equation_1_cut(outputs: np.ndarray, threshold: float) -> float:
     return float(low + threshold * (high - low))
 
 
-def trim(F: np.ndarray, y: np.ndarray, threshold: float) -> Trimmed:
+def trim(F: np.ndarray, y: np.ndarray, threshold: float, gram: np.ndarray | None = None) -> Trimmed:
     """What one pseudo-inverse for each candidate would give, from one factorisation of F.
 
-    `y` holds 0 and 1. The last neuron standing is never dropped.
+    `y` holds 0 and 1, and `gram` is F'F if it is at hand. The last neuron is never dropped.
     """
-    R, target = compress(F, y)
+    R, target = compress(F, y, F.T @ F if gram is None else gram)
     positive = y == 1
     by_updates = _trim_by_updates(F, positive, threshold, R, target)
     return by_updates or _trim_by_solving(F, positive, threshold, R, target)

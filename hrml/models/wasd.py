@@ -10,15 +10,14 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from hrml.errors import HrmlError
 from hrml.models.base import Classifier, two_columns
 from hrml.models.calibration import fit_platt_to_margins
-from hrml.models.direct_weights import held_out_outputs
+from hrml.models.direct_weights import blocks, held_out_outputs
 from hrml.models.powers import ACTIVATIONS, activation_matrix, neuron_name, power_table
 from hrml.models.scaling import mean_and_spread, z_scores
 from hrml.models.trimming import equation_1_cut, trim
 from hrml.prepare.splits import assign_folds
 
-BLOCK_ROWS = 16_384
 CALIBRATION_FOLDS = 5
-MOST_NEURONS = 5000
+MOST_NEURONS = 2000
 NEURONS_SHOWN = 10
 
 
@@ -36,7 +35,7 @@ class WASDClassifier(Classifier):
     Parameters
     ----------
     activation : fresnel (the cosine integral), chebyshev, power, sigmoid or softplus.
-    neurons : the size of the hidden layer before trimming, at most 5,000.
+    neurons : the size of the hidden layer before trimming, at most 2,000.
     threshold : where the cut lies, from the lowest training output (0) to the highest (1).
     """
 
@@ -84,23 +83,24 @@ class WASDClassifier(Classifier):
             )
         self.mean_, self.spread_ = mean_and_spread(X)
         powers = power_table(self.neurons, X.shape[1])
-        fold = assign_folds(
-            y, groups if groups is not None and groups.any() else None, CALIBRATION_FOLDS, seed=0
-        )
-        by_fold = np.argsort(fold.astype(np.int8), kind="stable")
-        F, target = np.empty((len(X), self.neurons), order="F"), y[by_fold].astype(np.float64)
-        for rows in _blocks(len(X)):
-            self._hidden(X[by_fold[rows]], powers, F[rows])
+        order, folds = _calibration_folds(y, groups)
+        F, target = np.empty((len(X), self.neurons), order="F"), y[order].astype(np.float64)
+        for rows in blocks(len(X)):
+            self._hidden(X[order[rows]], powers, F[rows])
+        grams = np.array([F[rows].T @ F[rows] for rows in folds])
+        gram = grams.sum(axis=0)
 
-        trimmed = trim(F, target, self.threshold)
+        trimmed = trim(F, target, self.threshold, gram)
         self.powers_, self.weights_ = powers[trimmed.kept], trimmed.weights[trimmed.kept]
         self.training_path_ = trimmed.path(len(X))
-        self.strengths_ = np.abs(self.weights_) * F[:: 1 + len(F) // 1000, trimmed.kept].std(axis=0)
+        # The first neuron is the constant 1, so the first row of F'F holds the neurons' sums.
+        variances = np.abs(gram.diagonal() / len(X) - (gram[0] / len(X)) ** 2)
+        self.strengths_ = np.abs(self.weights_) * np.sqrt(variances[trimmed.kept])
 
         outputs = F @ trimmed.weights
         self.cut_ = equation_1_cut(outputs, self.threshold)
         self.output_range_ = (float(outputs.min()), float(outputs.max()))
-        held_out = held_out_outputs(F, target, trimmed.kept, np.bincount(fold).cumsum())
+        held_out = held_out_outputs(F, target, trimmed.kept, folds, grams)
         self.platt_ = fit_platt_to_margins(self._bounded_margins(held_out), target)
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
@@ -116,7 +116,7 @@ class WASDClassifier(Classifier):
 
     def _output(self, X: np.ndarray) -> np.ndarray:
         outputs = np.empty(len(X))
-        for rows in _blocks(len(X)):
+        for rows in blocks(len(X)):
             outputs[rows] = self._hidden(X[rows], self.powers_) @ self.weights_
         return outputs
 
@@ -128,5 +128,9 @@ class WASDClassifier(Classifier):
         )
 
 
-def _blocks(rows: int) -> list[slice]:
-    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+def _calibration_folds(y: np.ndarray, groups: np.ndarray | None) -> tuple[np.ndarray, list[slice]]:
+    """An order of the rows in which each fold is one run, and those runs."""
+    several_groups = groups is not None and groups.any()
+    fold = assign_folds(y, groups if several_groups else None, CALIBRATION_FOLDS, seed=0)
+    edges = np.append(0, np.bincount(fold).cumsum())
+    return np.argsort(fold.astype(np.int8), kind="stable"), list(map(slice, edges, edges[1:]))
