@@ -1,0 +1,62 @@
+"""The exact miner: learn attributes, then find the provably best formula over them."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from hrml.models.logic.mining import Mined, mine_attributes, refine_cuts, two_valued_attributes
+from hrml.models.logic.patterns import OBJECTIVES, class_weights
+from hrml.models.logic.rule import RuleClassifier
+
+_ROUNDS = 3
+
+
+class Exact3SATClassifier(RuleClassifier):
+    """A rule of up to three clauses, each of up to three conditions on the user's columns.
+
+    A local search learns up to nine yes-or-no attributes; that part is a heuristic. Given them,
+    no formula that uses each at most once scores higher on the training rows, for either class,
+    and none that scores as well is shorter.
+
+    Parameters
+    ----------
+    objective : "balanced_accuracy" or "accuracy"
+    penalty : standard errors of the objective that an attribute must earn to be learned
+    restarts : attempts of the local search, for each class
+    random_state : seeds the search
+    """
+
+    _parameter_constraints: Any = {  # noqa: RUF012
+        "objective": [StrOptions(OBJECTIVES)],
+        "penalty": [Interval(Real, 0, None, closed="left")],
+        "restarts": [Interval(Integral, 0, None, closed="left")],
+        "random_state": [Interval(Integral, 0, None, closed="left"), None],
+    }
+
+    def __init__(
+        self,
+        objective: str = "balanced_accuracy",
+        penalty: float = 0.3,
+        restarts: int = 30,
+        random_state: int | None = 0,
+    ) -> None:
+        self.objective = objective
+        self.penalty = penalty
+        self.restarts = restarts
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
+        rng = np.random.default_rng(self.random_state)
+        weights = class_weights(np.bincount(y), self.objective)
+        levels = np.array([len(names or ()) for names in self.levels_])
+        found = mine_attributes(X, y, groups, levels, weights, self.penalty, self.restarts, rng)
+        mined = Mined.best(*found, y, weights)
+        for _ in range(_ROUNDS):
+            if not refine_cuts(mined, X, y, weights):
+                break
+            mined = Mined.best(mined.attributes, mined.answers, y, weights)
+        if given := two_valued_attributes(X, levels):
+            mined = max(Mined.best(*given, y, weights), mined, key=Mined.rank)
+        self._keep(X, y, mined.attributes, mined.answers, mined.formula, mined.described)
