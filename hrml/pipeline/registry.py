@@ -16,7 +16,11 @@ class Entry:
     calibrated: bool = False
     """Its probabilities need no correction from held-out rows."""
     balanced: bool = False
-    """It is fitted on undersampled rows, one number for each column, as in its paper."""
+    """It is fitted on undersampled rows, as in its paper."""
+    compact: bool = False
+    """It takes one number for each feature, never one for each level of a category."""
+    readable: bool = False
+    """What it learns is a result in itself, so it is shown even when it is only compared."""
 
 
 def resolve(target: str) -> Any:
@@ -26,7 +30,15 @@ def resolve(target: str) -> Any:
 
 def _wasd(activation: str, summary: str) -> Entry:
     preset = {"activation": activation}
-    return Entry("models.wasd:WASDClassifier", summary, preset, True, True, True)
+    return Entry(
+        "models.wasd:WASDClassifier",
+        summary,
+        preset,
+        own_rule=True,
+        calibrated=True,
+        balanced=True,
+        compact=True,
+    )
 
 
 _WASDMC = "models.wasdmc:WASDMCClassifier"
@@ -44,11 +56,11 @@ MODELS = {
     "wasdmc": Entry(_WASDMC, "Paper 2: multiclass WASD for job titles", {"activation": "maxout"}, own_rule=True),
     "wasdmc_paf": Entry(_WASDMC, "Paper 2: the same with the plain power activation", {"activation": "power", "max_neurons": 20}, own_rule=True),
     "title_coder": Entry("coding.classifier:TitleCoder", "The ISCO-08 coder, also learning from the training titles", calibrated=True),
-    "hopfield_csa": Entry(_HOPFIELD, "Paper 3: 3-SAT logic mining, learning by clonal selection", {"learner": "csa"}, own_rule=True, calibrated=True),
-    "hopfield_es": Entry(_HOPFIELD, "Paper 3: the same, learning by exhaustive search", {"learner": "es"}, own_rule=True, calibrated=True),
-    "exact_3sat": Entry("models.logic.exact:Exact3SATClassifier", "The best rule of up to three clauses", own_rule=True, calibrated=True),
-    "bpso_knn": Entry("models.tuning:BPSOKNNClassifier", "Paper 4: Hamming KNN on features chosen by BPSO"),
-    "bpso_tree": Entry("models.tuning:BPSOTreeClassifier", "Paper 4: a small tree on features chosen by BPSO"),
+    "hopfield_csa": Entry(_HOPFIELD, "Paper 3: 3-SAT logic mining, learning by clonal selection", {"learner": "csa"}, readable=True, own_rule=True, calibrated=True),
+    "hopfield_es": Entry(_HOPFIELD, "Paper 3: the same, learning by exhaustive search", {"learner": "es"}, readable=True, own_rule=True, calibrated=True),
+    "exact_3sat": Entry("models.logic.exact:Exact3SATClassifier", "The best rule of up to three clauses", readable=True, own_rule=True, calibrated=True),
+    "bpso_knn": Entry("models.tuning:BPSOKNNClassifier", "Paper 4: Hamming KNN on features chosen by BPSO", readable=True, compact=True),
+    "bpso_tree": Entry("models.tuning:BPSOTreeClassifier", "Paper 4: a small tree on features chosen by BPSO", readable=True, compact=True),
     "majority": Entry("models.majority:MajorityClassifier", "Always the commonest class", own_rule=True, calibrated=True),
     "logistic_regression": Entry("models.linear:LogisticClassifier", "Logistic regression without a penalty", calibrated=True),
     "linear_svm": Entry("models.linear:LinearSVMClassifier", "A linear support vector machine"),
@@ -62,6 +74,19 @@ MODELS = {
     "random_forest": Entry(_FOREST, "A forest of 100 trees", {"trees": 100}),
     "gradient_boosting": Entry("models.boosting:BoostingClassifier", "LightGBM's boosted trees"),
     "fine_knn": Entry(_KNN, "The nearest neighbour", {"k": 1, "metric": "euclidean"}),
-    "hamming_knn": Entry(_KNN, "Nearest neighbours by the number of differing columns", {"k": 8, "metric": "hamming"}),
+    "hamming_knn": Entry(_KNN, "Nearest neighbours by the number of differing columns", {"k": 8, "metric": "hamming"}, compact=True),
 }
 # fmt: on
+
+PARTS = {
+    "model": "pipeline.model:Model",
+    "predictor": "pipeline.predictor:Predictor",
+    "encoder": "pipeline.encoder:Encoder",
+    "profile": "pipeline.drift:Profile",
+    "schema": "prepare.schema:Schema",
+    "recogniser": "prepare.recognition:Recogniser",
+    "tuned": "models.tuning:TunedClassifier",
+    "on_class_vocabularies": "models.titles:OnClassVocabularies",
+    "vocabulary_similarity": "models.vocabulary:VocabularySimilarity",
+} | {name: entry.target for name, entry in MODELS.items()}
+"""Everything that a model file may hold. A class may move; its name here may not change."""

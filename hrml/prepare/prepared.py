@@ -14,6 +14,8 @@ from hrml.prepare.splits import Split
 class Prepared:
     X: pd.DataFrame
     """The features in the file's column order: float64 or category, NaN where missing."""
+    typed: pd.DataFrame
+    """The columns that the features come from, and the ID."""
     y: np.ndarray
     """Positions in `classes`."""
     classes: list[str]
@@ -35,3 +37,7 @@ class Prepared:
         """The rows that a fold's model learns from, and all the rows of the people it never sees."""
         learned = self.fold != fold if self.late is None else (self.fold != fold) & ~self.late
         return np.flatnonzero(learned), np.flatnonzero(self.fold == fold)
+
+    def scored(self) -> np.ndarray:
+        """The rows that count toward the score."""
+        return np.arange(len(self.y)) if self.late is None else np.flatnonzero(self.late)

@@ -1,0 +1,14 @@
+# Paper 1 on EA.II: FCI-WASD against the paper's five rivals, and against hrml's own two models.
+dataset: ea2
+model: {name: fci_wasd, neurons: 100, threshold: 0.5}
+compare:
+  - chebyshev_wasd
+  - coarse_tree
+  - kernel_naive_bayes
+  - logistic_regression
+  - linear_svm
+  - adaptive_wasd
+  - auto
+protocols: [paper, strict]
+repeats: 20
+seed: 0

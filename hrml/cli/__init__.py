@@ -1,0 +1,50 @@
+"""The command line: it parses arguments and prints. Heavy imports wait until a command runs."""
+
+import os
+import sys
+
+import typer
+
+from hrml.cli import catalogue, experiments, own_file
+from hrml.errors import HrmlError
+
+app = typer.Typer(
+    help="HR machine learning with scores that hold on people the model has not seen.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    own_file.init,
+    experiments.train,
+    own_file.predict,
+    experiments.preprocess,
+    experiments.evaluate,
+    experiments.mcnemar,
+    experiments.tables,
+    catalogue.models,
+):
+    app.command()(command)
+app.add_typer(catalogue.data, name="data")
+
+
+def main() -> None:
+    try:
+        app(prog_name="hrml")
+    except HrmlError as error:
+        _fail(str(error))
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else str(error)
+        _fail(
+            f"{reason}{f': {error.filename}' if error.filename else ''}. Earlier results are unchanged."
+        )
+    except MemoryError:
+        _fail("Out of memory. Use --jobs 1, or fewer rows with --set dataset.rows=N.")
+
+
+def _fail(message: str) -> None:
+    from hrml.cli.console import say
+
+    say(f"Error: {message}")
+    sys.exit(1)

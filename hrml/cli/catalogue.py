@@ -1,0 +1,86 @@
+"""The commands that show what is built in."""
+
+from typing import Annotated
+
+import typer
+
+data = typer.Typer(
+    help="List or download the built-in datasets.\n\nExample: hrml data list",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@data.command("list")
+def list_datasets() -> None:
+    """Show each dataset, and whether its files are here.
+
+    Example: hrml data list
+    """
+    import pandas as pd
+
+    from hrml.cli.console import show_table
+    from hrml.datasets.catalogue import DATASETS, Entry
+    from hrml.datasets.sources import find
+    from hrml.files import data_folder
+
+    def status(entry: Entry) -> str:
+        if entry.files:
+            return "here" if all(map(find, entry.files)) else "not downloaded"
+        return "synthetic" if entry.synthetic else "private"
+
+    rows = [(name, entry.summary, status(entry)) for name, entry in DATASETS.items()]
+    show_table(
+        pd.DataFrame(rows, columns=["Dataset", "What it is", "Status"]),
+        note=f"Data folder: {data_folder()}",
+    )
+
+
+@data.command()
+def fetch(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Datasets or file names; every dataset by default.")
+    ] = None,
+) -> None:
+    """Download what is missing, and check each file's hash.
+
+    Example: hrml data fetch ea1 isco08_index.xlsx
+    """
+    from hrml.cli.console import show
+    from hrml.datasets import sources
+    from hrml.datasets.catalogue import DATASETS, files_of
+
+    public = [name for name, entry in DATASETS.items() if entry.files]
+    for name in names or public:
+        for file in [name] if name in sources.sources() else files_of(name):
+            show(str(sources.fetch(file)))
+
+
+def models(
+    name: Annotated[str | None, typer.Argument(help="Show this model in full.")] = None,
+) -> None:
+    """List the models and their settings.
+
+    Example: hrml models fci_wasd
+    """
+    import inspect
+    import json
+
+    import pandas as pd
+
+    from hrml.cli.console import show, show_table
+    from hrml.pipeline.build import default_settings, entry_of
+    from hrml.pipeline.registry import MODELS, resolve
+
+    rows = [
+        (
+            model,
+            entry_of(model).summary,
+            ", ".join(f"{k}: {json.dumps(v)}" for k, v in default_settings(model).items()),
+        )
+        for model in ([name] if name else MODELS)
+    ]
+    note = "Every model also takes 'search' (values to try) and 'select' (BPSO feature selection)."
+    show_table(pd.DataFrame(rows, columns=["Model", "What it is", "Settings"]), note=note)
+    if name:
+        show(f"\n{inspect.getdoc(resolve(MODELS[name].target))}")

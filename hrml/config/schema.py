@@ -1,0 +1,123 @@
+"""The keys of an experiment's config."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    ValidationInfo,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
+
+from hrml.config.roles import Roles, Section, as_list
+
+Protocol = Literal["paper", "strict"]
+Fraction = Annotated[float, Field(gt=0, lt=1)]
+Seed = Annotated[NonNegativeInt, Field(lt=2**31)]
+
+_INTEGER = re.compile(r"[-+]?(0|[1-9]\d*)")
+_DECIMAL = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+
+
+def _named(value: Any) -> Any:
+    return {"name": value} if isinstance(value, str) else value
+
+
+def _typed(value: Any) -> Any:
+    """A model's setting from its text. `0110` and `no` stay text."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    if _INTEGER.fullmatch(value):
+        return int(value)
+    if _DECIMAL.fullmatch(value):
+        return float(value)
+    return {"true": True, "false": False}.get(value.lower(), value)
+
+
+class DatasetConfig(Roles):
+    """A built-in dataset by `name`, the user's file by `path`, or a built-in one from `path`."""
+
+    name: str | None = None
+    path: Path | None = None
+    sheet: str | None = None
+    rows: Annotated[int, Field(gt=0)] | None = None
+    target: str = ""
+
+    @field_validator("path")
+    @classmethod
+    def _from_config_folder(cls, path: Path | None, info: ValidationInfo) -> Path | None:
+        return path and (info.context or {}).get("folder", Path()) / path.expanduser()
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.name is None and not (self.path and self.target):
+            raise ValueError("give a built-in dataset's name, or your file's 'path' and 'target'")
+        if self.horizon and not self.as_of:
+            raise ValueError("'horizon' needs 'as_of', the day on which it starts")
+        return self
+
+
+class ModelConfig(Section):
+    """Written flat: every key but `name` and `label` is a setting of the model."""
+
+    name: str
+    label: str
+    settings: dict[str, Any]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather(cls, value: Any) -> Any:
+        value = _named(value)
+        if not isinstance(value, dict):
+            return value
+        settings = dict(value)
+        if "name" not in settings:
+            raise ValueError("a model needs a 'name'; 'hrml models' lists them")
+        name = settings.pop("name")
+        return {"name": name, "label": settings.pop("label", name), "settings": _typed(settings)}
+
+    @model_serializer
+    def _flat(self) -> dict[str, Any]:
+        return {"name": self.name, "label": self.label, **self.settings}
+
+
+class McNemarConfig(Section):
+    test: Literal["midp", "exact", "asymptotic"] = "midp"
+    alpha: Fraction = 0.05
+
+
+class Config(Section):
+    dataset: Annotated[DatasetConfig, BeforeValidator(_named)]
+    model: ModelConfig = ModelConfig.model_validate("auto")
+    compare: Annotated[list[ModelConfig], BeforeValidator(as_list)] = []
+    protocols: Annotated[list[Protocol], BeforeValidator(as_list), Field(min_length=1)] = ["strict"]
+    repeats: Annotated[int, Field(gt=0, le=1000)] = 1
+    seed: Seed = 0
+    cut: Fraction | None = None
+    mcnemar: McNemarConfig = McNemarConfig()
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        labels = [model.label for model in (self.model, *self.compare)]
+        if twice := next((label for label in labels if labels.count(label) > 1), None):
+            raise ValueError(f"'{twice}' is listed twice; remove one, or give it its own 'label'")
+        if len(set(self.protocols)) < len(self.protocols):
+            raise ValueError("'protocols' lists one protocol twice")
+        return self
+
+    @property
+    def models(self) -> list[ModelConfig]:
+        """`model`, then `compare`, then the `majority` baseline if it is not listed."""
+        listed = [self.model, *self.compare]
+        if any(model.label == "majority" for model in listed):
+            return listed
+        return [*listed, ModelConfig.model_validate("majority")]

@@ -1,0 +1,118 @@
+"""Runs tasks here, on this machine's cores or on a Dask cluster, keeping each finished one."""
+
+import os
+import shutil
+import signal
+import threading
+import time
+import zipfile
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+from hrml.errors import HrmlError
+from hrml.experiment.tasks import Result, Task, Work, run_task
+from hrml.files import Progress, replacing
+from hrml.pipeline.archive import read_content, write_archive
+
+Finished = Generator[tuple[Task, Result]]
+
+_SMALL_CELLS = 100_000
+_WORTH_WORKERS_SECONDS = 4
+"""Starting workers takes about half of this, so shorter work is done sooner without them."""
+
+
+def execute(
+    work: Work, store: Path, *, jobs: int | None, scheduler: str | None, progress: Progress
+) -> dict[Task, Result]:
+    """Every task's result. Those already in `store`, from a run that was cut short, are reused."""
+    for other in store.parent.glob("*"):
+        if other != store:
+            shutil.rmtree(other)
+    tasks = work.tasks()
+    files = {task: store / f"{task.protocol}_{task.model}_{task.number}.zip" for task in tasks}
+    results = {}
+    for task in (task for task in tasks if files[task].exists()):
+        with zipfile.ZipFile(files[task]) as archive:
+            results[task] = read_content(archive)
+    label = f"Training ({len(results)} tasks resumed)" if results else "Training"
+    progress(label, len(results), len(tasks))
+
+    left = [task for task in tasks if task not in results]
+    finished = (
+        _on_cluster(work, left, scheduler) if scheduler else _on_this_machine(work, left, jobs)
+    )
+    with closing(finished):
+        for task, result in finished:
+            if "error" not in result:
+                with replacing(files[task]) as scratch:
+                    write_archive(scratch, {}, result)
+            elif task.model == 0:
+                raise HrmlError(f"'{work.config.model.label}' failed: {result['error']}")
+            results[task] = result
+            progress(label, len(results), len(tasks))
+    return results
+
+
+def _on_this_machine(work: Work, tasks: list[Task], jobs: int | None) -> Finished:
+    workers = min(jobs or cpu_count(), len(tasks))
+    small = jobs is None and (work.data is None or work.data.X.size < _SMALL_CELLS)
+    tasks = list(tasks)
+    while tasks and (workers == 1 or small):
+        start = time.perf_counter()
+        yield run_task(work, task := tasks.pop(0))
+        alike = sum(other.model == task.model for other in tasks)
+        small = (time.perf_counter() - start) * alike < _WORTH_WORKERS_SECONDS
+    if not tasks:
+        return
+    try:
+        with parallel_config(
+            "loky", inner_max_num_threads=1, initializer=_follow, initargs=(os.getpid(),)
+        ):
+            pool = Parallel(workers, return_as="generator_unordered", batch_size=1)
+            yield from pool(delayed(run_task)(work, task) for task in tasks)
+    except TerminatedWorkerError:
+        raise HrmlError(
+            "A worker process was killed, perhaps for lack of memory. Run the command again to "
+            "resume, with --jobs 1 to use less."
+        ) from None
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_cluster(work: Work, tasks: list[Task], scheduler: str) -> Finished:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise HrmlError(
+            "--scheduler needs the 'cluster' extra: run pip install '.[cluster]' in hrml's folder."
+        ) from None
+    import pickle
+    import warnings
+
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise HrmlError(
+            f"No Dask scheduler answers at {scheduler}; check --scheduler. ({error})"
+        ) from None
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        # A task, not a scatter: the scheduler can then restore the data if its workers die.
+        shared = client.submit(pickle.loads, pickle.dumps(work), pure=False)
+        futures = [client.submit(run_task, shared, task, pure=False) for task in tasks]
+        for _, outcome in as_completed(futures, with_results=True, loop=client.loop):
+            yield outcome

@@ -1,0 +1,37 @@
+"""The files that are made from a run's measurements."""
+
+import pandas as pd
+
+from hrml.evaluation.run import Run
+from hrml.papers.registry import paper_of
+from hrml.report.page import render_page
+from hrml.report.plots import run_plots
+from hrml.report.sheets import class_sheet, mcnemar_sheet, score_sheet, selection_sheet
+from hrml.tables.write import render_csv
+
+
+def mcnemar_files(run: Run) -> dict[str, bytes]:
+    return {"mcnemar.csv": render_csv(run.mcnemar), **mcnemar_sheet(run).files("tables/mcnemar")}
+
+
+def report_files(run: Run) -> dict[str, bytes]:
+    paper = paper_of(run.summary.dataset) if "paper" in run.results else None
+    plots = run_plots(run)
+    paper_plots = paper.plots(run) if paper else {}
+    files = {"metrics.csv": render_csv(run.metrics), **mcnemar_files(run)}
+    files |= {f"plots/{name}": png for name, png in (plots | paper_plots).items()}
+    for protocol in run.results:
+        files |= score_sheet(run, protocol).files(f"tables/scores_{protocol}")
+        files |= class_sheet(run, protocol).files(f"tables/classes_{protocol}")
+    if selection := selection_sheet(run):
+        files |= selection.files("tables/selection")
+    if run.summary.fairness:
+        files["fairness.csv"] = render_csv(pd.DataFrame(run.summary.fairness))
+    if descriptions := run.summary.descriptions:
+        texts = (
+            f"{label}, fitted on all of {run.title}\n\n{text}\n"
+            for label, text in descriptions.items()
+        )
+        files["learned.txt"] = "\n\n".join(texts).encode()
+    page = render_page(run, plots, paper_plots, paper.shortcuts if paper else "")
+    return files | {"report.html": page.encode()}

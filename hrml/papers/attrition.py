@@ -1,0 +1,96 @@
+"""Paper 1's protocol: encode on all rows, undersample, split at random, cut on the test batch."""
+
+import numpy as np
+import pandas as pd
+
+from hrml.datasets.dataset import Dataset
+from hrml.evaluation.metrics import confusion_matrix, ratio
+from hrml.evaluation.run import Trial
+from hrml.evaluation.scored import Scored
+from hrml.models.base import Classifier
+from hrml.models.trimming import equation_1_cut
+from hrml.models.wasd import WASDClassifier
+from hrml.papers import attrition_tables
+from hrml.papers.paper import Arranged, Paper, Table
+from hrml.prepare.columns import resolve_roles
+from hrml.prepare.outcome import read_outcome
+from hrml.prepare.splits import undersample
+from hrml.tables.cells import CellParser, infer_kind
+from hrml.tables.columns import fold
+
+_TEST_SHARE = 0.2
+_MARKED_ONE = {"gender": "female", "overtime": "yes"}
+
+
+def arrange(dataset: Dataset) -> Arranged:
+    roles = resolve_roles(dataset.roles, dataset.table)
+    outcome = read_outcome(dataset.table, roles.target, roles.positive, titles=False)
+    assert outcome.positive is not None
+    cells = dataset.table.drop(columns=[roles.target, *roles.drop])
+    typed = CellParser({name: infer_kind(column) for name, column in cells.items()}).parse(cells)
+    complete = typed.notna().all(axis=1).to_numpy() & (outcome.y >= 0)
+    typed, left = typed[complete], (outcome.y[complete] == outcome.positive).astype(np.int64)
+    X = pd.DataFrame({name: _as_numbers(column, left) for name, column in typed.items()})
+    classes = [outcome.classes[1 - outcome.positive], outcome.classes[outcome.positive]]
+    return Arranged(X, left, classes, positive=1, extras={"rows": np.flatnonzero(complete)})
+
+
+def _as_numbers(column: pd.Series, left: np.ndarray) -> np.ndarray:
+    """A category becomes its count of leavers, scaled to [-1, 1]."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column.to_numpy()
+    if one := _MARKED_ONE.get(fold(str(column.name))):
+        return (column.map(fold) == one).to_numpy(dtype=float)
+    codes = pd.factorize(column)[0]
+    leavers = np.bincount(codes, weights=left)
+    return (2 * ratio(leavers - leavers.min(), np.ptp(leavers)) - 1)[codes]
+
+
+def split(y: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Equal classes, then 80% of each to learn from. Duplicates fall where they may."""
+    rng = np.random.default_rng(seed)
+    balanced = rng.permutation(undersample(y, rng))
+    tested = round(_TEST_SHARE * len(balanced) / 2)
+    test = np.concatenate([balanced[y[balanced] == label][:tested] for label in (0, 1)])
+    return np.setdiff1d(balanced, test), np.sort(test)
+
+
+def trial(arranged: Arranged, model: Classifier, seed: int) -> Trial:
+    X, y = arranged.X, arranged.y
+    train, test = split(y, seed)
+    model.fit(X.iloc[train], y[train])
+    predicted = _predict(model, X.iloc[test])
+    details = {}
+    if isinstance(model, WASDClassifier):
+        learned = confusion_matrix(y[train], _predict(model, X.iloc[train]), 2)
+        details = {"path": model.training_path_, "training_confusion": learned}
+    scored = Scored(
+        arranged.extras["rows"][test], y[test], predicted, model.predict_proba(X.iloc[test])
+    )
+    return Trial(
+        scored, attrition_tables.paper_rows(confusion_matrix(y[test], predicted, 2)), details
+    )
+
+
+def _predict(model: Classifier, X: pd.DataFrame) -> np.ndarray:
+    if not isinstance(model, WASDClassifier):
+        return model.predict(X)
+    outputs = model.output(X)
+    return (outputs >= equation_1_cut(outputs, model.threshold)).astype(np.int64)
+
+
+PAPER = Paper(
+    arrange,
+    trial,
+    attrition_tables.published,
+    shortcuts=(
+        "The paper encodes categories with the test rows' outcomes, balances the test rows, lets "
+        "copies of a record fall on both sides, and takes the WASD cut from the batch it predicts."
+    ),
+    tables={
+        "paper1-table1": Table(("fci_ea1", "fci_ea2"), attrition_tables.table_1),
+        "paper1-table2": Table(("fci_ea1", "fci_ea2"), attrition_tables.table_2),
+    },
+    plots=attrition_tables.training_figure,
+    mcnemar=attrition_tables.mcnemar_beside_paper,
+)

@@ -1,0 +1,58 @@
+"""What hrml needs to know of a paper: its protocol, its published figures, its tables."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hrml.datasets.dataset import Dataset
+from hrml.evaluation.run import Run, Trial
+from hrml.models.base import Classifier
+from hrml.report.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Arranged:
+    """A whole dataset after the paper's preprocessing, leaks included."""
+
+    X: Any
+    y: Any
+    classes: list[str]
+    """What the positions in a trial's `truth` and `predicted` mean."""
+    positive: int | None = None
+    extras: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Table:
+    """One make target: files built from the runs of shipped configs."""
+
+    configs: tuple[str, ...]
+    build: Callable[[Mapping[str, Run]], dict[str, Sheet | bytes]]
+    """From the runs by config stem to files: a `Sheet` under a bare name, or bytes under a full one."""
+
+
+def _no_plots(run: Run) -> dict[str, bytes]:
+    return {}
+
+
+def _every_model(name: str) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Paper:
+    arrange: Callable[[Dataset], Arranged]
+    trial: Callable[[Arranged, Classifier, int], Trial]
+    """Splits by the seed, then fits and tests an unfitted estimator as the paper did."""
+    published: Callable[[str, str], dict[str, float]]
+    """A dataset's and a model's name to the paper's figures, by metric name."""
+    shortcuts: str
+    """One sentence on why the protocol's figures are not to be trusted on new people."""
+    tables: dict[str, Table]
+    """By make target, as in `paper1-table1`."""
+    plots: Callable[[Run], dict[str, bytes]] = _no_plots
+    """PNG files for a run that used the protocol, by file name."""
+    takes: Callable[[str], bool] = _every_model
+    """Whether the protocol can run the model of this name; the others run under `strict` only."""
+    mcnemar: Callable[[Run], Sheet] | None = None
+    """The paper's own table of McNemar tests, if it has one."""

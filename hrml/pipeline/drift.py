@@ -1,0 +1,103 @@
+"""What the training rows looked like, and how a new file differs from them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from hrml.models.base import code_table, levels_of
+from hrml.prepare.outcome import class_key
+from hrml.tables.columns import fold
+
+_MISSING, _UNSEEN = 0, 1
+_DRIFTED = 0.25
+"""The population stability index from which a column is usually called shifted."""
+_FEWEST_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Profile:
+    names: list[str]
+    levels: list[list[str] | None]
+    edges: list[np.ndarray]
+    """A number's deciles; empty for a category."""
+    counts: list[np.ndarray]
+    """Rows that are missing, of an unseen level, and in each decile or level."""
+
+    @classmethod
+    def learn(cls, X: pd.DataFrame) -> Self:
+        levels = [levels_of(column) for _, column in X.items()]
+        edges = [
+            np.empty(0) if known is not None else column.quantile(np.arange(1, 10) / 10).to_numpy()
+            for (_, column), known in zip(X.items(), levels, strict=True)
+        ]
+        return cls(list(X.columns), levels, edges, cls(list(X.columns), levels, edges, []).count(X))
+
+    def respell(self, X: pd.DataFrame) -> pd.DataFrame:
+        """Categories in the training file's spelling: `YES` and `Y` become its `Yes`."""
+        respelled = {}
+        for name, levels in zip(self.names, self.levels, strict=True):
+            if levels is not None and not set(X[name].cat.categories) <= set(levels):
+                known = {key(level): level for key in (class_key, fold) for level in levels}
+                spelling = {
+                    level: known.get(fold(level)) or known.get(class_key(level), level)
+                    for level in X[name].cat.categories
+                }
+                respelled[name] = X[name].map(spelling).astype("category")
+        return X.assign(**respelled)
+
+    def count(self, X: pd.DataFrame) -> list[np.ndarray]:
+        counts = []
+        for column, levels, edges in zip(
+            code_table(X, self.levels).T, self.levels, self.edges, strict=True
+        ):
+            place = np.searchsorted(edges, column) if levels is None else column
+            slots = np.where(np.isnan(column), _MISSING, place + 2).astype(np.int64)
+            counts.append(
+                np.bincount(
+                    slots, minlength=2 + (len(edges) + 1 if levels is None else len(levels))
+                )
+            )
+        return counts
+
+    def typical(self) -> list[float | str | None]:
+        """Each feature's median or commonest level."""
+        return [
+            float(edges[4]) if levels is None else levels[counts[2:].argmax()] if levels else None
+            for levels, edges, counts in zip(self.levels, self.edges, self.counts, strict=True)
+        ]
+
+    def remarks(self, counts: list[np.ndarray]) -> list[str]:
+        """Sentences on the missing values, unseen levels and drift in a file with these counts."""
+        remarks = []
+        for slot, what in (
+            (_MISSING, "Missing values"),
+            (_UNSEEN, "Categories not seen in training"),
+        ):
+            if found := [
+                f"{name} ({c[slot]:,})"
+                for name, c in zip(self.names, counts, strict=True)
+                if c[slot]
+            ]:
+                remarks.append(f"{what}, scored all the same: {', '.join(found)}.")
+        pairs = zip(self.names, self.counts, counts, strict=True)
+        if drifted := [name for name, before, now in pairs if _has_drifted(before, now)]:
+            remarks.append(
+                f"This file has drifted from the training data in: {', '.join(drifted)}. The score "
+                "measured in training may not hold; check the units, or train on newer data."
+            )
+        return remarks
+
+
+def _has_drifted(before: np.ndarray, now: np.ndarray) -> bool:
+    """A large population stability index that sampling alone would not give."""
+    if now.sum() < _FEWEST_ROWS:
+        return False
+    common = before >= 0.02 * before.sum()
+    before, now = (np.append(c[common], c[~common].sum()) for c in (before, now))
+    expected, observed = ((c + 0.5) / (c + 0.5).sum() for c in (before, now))
+    index = np.sum((observed - expected) * np.log(observed / expected))
+    statistic = index / (1 / before.sum() + 1 / now.sum())
+    return bool(index > _DRIFTED and chdtrc(len(before), statistic) < 1e-4)

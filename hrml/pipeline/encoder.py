@@ -1,0 +1,96 @@
+"""Turns a table into finite numbers, for the models that take nothing else."""
+
+import numpy as np
+import pandas as pd
+
+from hrml.models.base import code_table, levels_of
+from hrml.prepare.splits import assign_folds, fold_splits
+
+FEW_LEVELS = 30
+_SMOOTHING = 10
+"""A level's outcome rate is drawn toward the overall one as if by this many more rows."""
+
+
+class Encoder:
+    """Learns everything from the training rows.
+
+    A missing number becomes the median. A category of up to `FEW_LEVELS` levels becomes one
+    column for each level but the commonest; any other becomes its levels' outcome rates.
+    `compact` gives exactly one column for each feature: rates for every category of more than
+    two levels, and no columns that mark missing numbers.
+    """
+
+    def __init__(self, compact: bool) -> None:
+        self.compact = compact
+
+    def fit_transform(self, X: pd.DataFrame, y: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
+        self.levels = [levels_of(column) for _, column in X.items()]
+        coded = code_table(X, self.levels)
+        self._learn(coded, y, list(X.columns))
+        encoded = self._encode(coded)
+        fold = assign_folds(y, groups, 5, seed=0)
+        for k, (j, step) in enumerate(zip(self.sources, self.steps, strict=True)):
+            # A rare level's rate would repeat its own rows' outcomes, so other rows supply it.
+            if step == "rate" and len(self.values[k]) > FEW_LEVELS + 2:
+                slots = _slots(coded[:, j])
+                for learn, fill in fold_splits(fold):
+                    encoded[fill, k] = _rates(slots[learn], y[learn], len(self.values[k]))[
+                        slots[fill]
+                    ]
+        return pd.DataFrame(encoded, columns=self.names, copy=False)
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        return pd.DataFrame(
+            self._encode(code_table(X, self.levels)), columns=self.names, copy=False
+        )
+
+    def _learn(self, coded: np.ndarray, y: np.ndarray, names: list[str]) -> None:
+        plan = []
+        for j, (name, levels, column) in enumerate(zip(names, self.levels, coded.T, strict=True)):
+            missing = np.isnan(column)
+            if levels is None:
+                median = 0.0 if missing.all() else float(np.median(column[~missing]))
+                plan.append((j, name, "number", median))
+            elif len(levels) < 2 or len(levels) > (
+                2 - missing.any() if self.compact else FEW_LEVELS
+            ):
+                rates = _rates(_slots(column), y, len(levels) + 2)
+                plan.append((j, f"outcome rate of {name}", "rate", rates))
+                continue
+            else:
+                usual = np.bincount(column[~missing].astype(int)).argmax()
+                plan += [
+                    (j, f"{name} = {level}", "level", i)
+                    for i, level in enumerate(levels)
+                    if i != usual
+                ]
+            if missing.any() and not self.compact:
+                plan.append((j, f"{name} is missing", "missing", None))
+        self.sources, self.names, self.steps, self.values = map(list, zip(*plan, strict=True))
+
+    def _encode(self, coded: np.ndarray) -> np.ndarray:
+        encoded = np.empty((len(coded), len(self.steps)), order="F")
+        for k, (j, step, value) in enumerate(
+            zip(self.sources, self.steps, self.values, strict=True)
+        ):
+            column = coded[:, j]
+            if step == "number":
+                encoded[:, k] = np.where(np.isnan(column), value, column)
+            elif step == "rate":
+                encoded[:, k] = value[_slots(column)]
+            else:
+                encoded[:, k] = column == value if step == "level" else np.isnan(column)
+        return encoded
+
+
+def _slots(codes: np.ndarray) -> np.ndarray:
+    """0 for a missing value, 1 for an unseen level, then the levels."""
+    return np.nan_to_num(codes + 2, nan=0).astype(np.int64)
+
+
+def _rates(slots: np.ndarray, y: np.ndarray, size: int) -> np.ndarray:
+    """Each slot's mean class position: with two classes, the rate of the second."""
+    totals = np.bincount(slots, weights=y, minlength=size) + _SMOOTHING * y.mean()
+    rates = totals / (np.bincount(slots, minlength=size) + _SMOOTHING)
+    # Levels with equal rates must still differ, for models that only compare values.
+    return rates + 1e-6 * np.arange(size) / size

@@ -1,0 +1,105 @@
+"""One estimator with everything else that is learned from the same training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hrml.config.schema import ModelConfig
+from hrml.errors import HrmlError
+from hrml.models.base import Classifier
+from hrml.pipeline.build import build_estimator, entry_of
+from hrml.pipeline.encoder import Encoder
+from hrml.pipeline.registry import PARTS, resolve
+from hrml.prepare.prepared import Prepared
+from hrml.prepare.splits import undersample
+from hrml.tables.columns import fold
+
+
+@dataclass(frozen=True)
+class Predictor:
+    encoder: Encoder | None
+    estimator: Classifier
+    labels: list[str]
+    """Every class of the dataset as the estimator knows it; training may have lacked some."""
+    prior_shift: np.ndarray | None
+    """Undoes undersampling, so that probabilities follow the real class mix."""
+    positive: int | None
+    cut: float | None
+    """The positive class is predicted from this probability up; None leaves it to the estimator."""
+
+    def score(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's probability of every class, and its predicted class's position."""
+        encoded = self._encode(X)
+        probabilities = self._probabilities(encoded)
+        if self.cut is None or self.positive is None:
+            return probabilities, pd.Index(self.labels).get_indexer(self.estimator.predict(encoded))
+        flagged = probabilities[:, self.positive] >= self.cut
+        return probabilities, np.where(flagged, self.positive, 1 - self.positive)
+
+    def probabilities(self, X: pd.DataFrame) -> np.ndarray:
+        return self._probabilities(self._encode(X))
+
+    def contributions(self, X: pd.DataFrame, toward: np.ndarray) -> np.ndarray | None:
+        """Rows x features: each one's exact push toward the row's class in `toward`, if known."""
+        parts = self.estimator.contributions(self._encode(X))
+        if parts is None:
+            return None
+        parts = parts[:, :-1]
+        if parts.shape[2] == 1:
+            parts = np.concatenate([np.zeros_like(parts), parts], axis=2)
+        own = parts[np.arange(len(X)), :, np.searchsorted(self.known(), toward)]
+        pushes = own - (parts.sum(axis=2) - own) / (parts.shape[2] - 1)
+        return pushes if self.encoder is None else pushes @ np.eye(X.shape[1])[self.encoder.sources]
+
+    def _encode(self, X: pd.DataFrame) -> pd.DataFrame:
+        return X if self.encoder is None else self.encoder.transform(X)
+
+    def known(self) -> np.ndarray:
+        return pd.Index(self.labels).get_indexer(self.estimator.classes_)
+
+    def _probabilities(self, encoded: pd.DataFrame) -> np.ndarray:
+        probabilities = np.zeros((len(encoded), len(self.labels)))
+        probabilities[:, self.known()] = self.estimator.predict_proba(encoded)
+        if self.prior_shift is not None:
+            probabilities *= self.prior_shift
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
+
+
+def fit_predictor(
+    model: ModelConfig, data: Prepared, rows: np.ndarray, *, cut: float | None, seed: int
+) -> Predictor:
+    """Fit on these rows alone. Without a `cut`, it is the positive class's share among them."""
+    entry = entry_of(model.name)
+    # Estimators sort their classes, and letter case must not change the order.
+    labels = (
+        data.classes if sorted(data.classes) == data.classes else [fold(c) for c in data.classes]
+    )
+    estimator = build_estimator(
+        model, seed, None if data.positive is None else labels[data.positive]
+    )
+    X = data.X if len(rows) == len(data.y) else data.X.iloc[rows]
+    y, groups = data.y[rows], data.groups[rows]
+    shares = np.bincount(y, minlength=len(labels)) / len(y)
+
+    encoder = None
+    if data.schema.text and estimator.reads != "titles":
+        estimator = resolve(PARTS["on_class_vocabularies"])(estimator)
+    elif estimator.reads == "titles" and not data.schema.text:
+        raise HrmlError(f"'{model.name}' reads job titles; name their column under 'dataset.text'.")
+    elif estimator.reads == "numbers":
+        encoder = Encoder(compact=entry.compact or "select" in model.settings)
+        X = encoder.fit_transform(X, y, groups)
+    if entry.balanced:
+        kept = undersample(y, np.random.default_rng(seed))
+        X, y, groups = X.iloc[kept], y[kept], groups[kept]
+    estimator.fit(X, np.array(labels, dtype=object)[y], groups=groups)
+
+    if data.positive is None or entry.own_rule:
+        cut = None
+    elif cut is None:
+        cut = float(shares[data.positive])
+    return Predictor(
+        encoder, estimator, labels, shares if entry.balanced else None, data.positive, cut
+    )

@@ -1,0 +1,110 @@
+"""Writes a commented config for the user's own file."""
+
+import json
+import os
+import re
+import textwrap
+from pathlib import Path
+
+import pandas as pd
+
+from hrml.config.roles import Roles
+from hrml.datasets.dataset import Dataset
+from hrml.errors import HrmlError
+from hrml.files import replacing
+from hrml.prepare.columns import read_columns, resolve_roles
+from hrml.prepare.findings import Finding
+from hrml.prepare.guesses import guess_protected
+from hrml.prepare.prepared import Prepared
+from hrml.prepare.snapshot import find_hire_date, last_event, parse_horizon
+from hrml.prepare.strict import prepare
+from hrml.tables.cells import infer_kind
+from hrml.tables.read import read_table
+
+_HORIZON = "12 months"
+
+
+def write_draft(
+    data: Path, out: Path, roles: Roles, *, sheet: str | None = None, overwrite: bool = False
+) -> list[Finding]:
+    """Work out each column's role, check that the file can be trained on, and write the config."""
+    if out.exists() and data.exists() and out.samefile(data):
+        raise HrmlError(f"{out} is the data file itself; give the config another name with -o.")
+    if out.exists() and not overwrite:
+        raise HrmlError(f"{out} already exists. Choose another name with -o, or add --overwrite.")
+    table = read_table(data, sheet=sheet)
+    roles = resolve_roles(roles, table)
+    if roles.horizon or infer_kind(table[roles.target]) == "date":
+        roles = _with_snapshot(table, roles)
+    others = [name for name in table if name != roles.target]
+    roles = roles.model_copy(update={"protected": guess_protected(others)})
+    prepared = prepare(Dataset(table, roles))
+    path = Path(os.path.relpath(data.resolve(), out.resolve().parent)).as_posix()
+    with replacing(out) as scratch:
+        scratch.write_text(_render(path, sheet, roles, prepared), encoding="utf-8")
+    return prepared.findings
+
+
+def _with_snapshot(table: pd.DataFrame, roles: Roles) -> Roles:
+    """The latest horizon that the file covers whole, unless the user gave one."""
+    horizon = roles.horizon or _HORIZON
+    kinds, typed = read_columns(table, roles.model_copy(update={"horizon": horizon}))
+    dates = [name for name, kind in kinds.items() if kind == "date" and name != roles.target]
+    hired = roles.hired or find_hire_date(dates)
+    start = last_event(typed[hired], typed[roles.target]) - parse_horizon(horizon)
+    as_of = roles.as_of or f"{start:%Y-%m-%d}"
+    return roles.model_copy(update={"hired": hired, "as_of": as_of, "horizon": horizon})
+
+
+def _render(path: str, sheet: str | None, roles: Roles, data: Prepared) -> str:
+    positive = None if data.positive is None or roles.horizon else data.classes[data.positive]
+    classes = f"its values: {', '.join(data.classes)}"
+    keys = [
+        ("path", path, "from this config's folder"),
+        ("sheet", sheet, ""),
+        ("target", roles.target, "termination dates" if roles.horizon else classes),
+        ("positive", positive, "the outcome to find; people are ranked by its probability"),
+        ("hired", roles.hired, "hire dates"),
+        ("as_of", roles.as_of, "the day from which dates are measured"),
+        ("horizon", roles.horizon, "of those employed on that day, who left within this time"),
+        ("id", roles.id, "one person's rows stay together"),
+        ("protected", roles.protected, "checked for fairness; not features unless under keep"),
+        ("drop", [], "columns to ignore, such as any not known when you will predict"),
+        ("keep", [], "columns to use although hrml would leave them out"),
+        ("categorical", [], "columns whose numbers are labels, not quantities"),
+    ]
+    lines = ["dataset:"]
+    for key, value, comment in keys:
+        if value is not None:
+            lines.append(
+                f"  {key}: {_yaml(value)}" + (f"   # {_one_line(comment)}" if comment else "")
+            )
+    lines += [
+        "  # time: Year   # a period column; the model is then scored on later periods",
+        "",
+        "model: auto",
+        "compare: [logistic_regression]",
+        "seed: 0",
+    ]
+    notes = [
+        f"{label}: {', '.join(names)}."
+        for kind, label in (("number", "Numbers"), ("category", "Categories"), ("date", "Dates"))
+        if (names := [name for name, found in data.schema.kinds.items() if found == kind])
+    ]
+    for note in [*notes, *(finding.message for finding in data.findings)]:
+        lines += [
+            "",
+            *textwrap.wrap(_one_line(note), 100, initial_indent="# ", subsequent_indent="# "),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _yaml(value: str | list[str]) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_yaml, value))}]"
+    plain = re.fullmatch(r"\w([\w ./-]*\w)?", value) and value != "null"
+    return value if plain else json.dumps(value, ensure_ascii=not value.isprintable())
+
+
+def _one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,103 @@
+"""The target column as classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hrml.errors import HrmlError, suggest
+from hrml.prepare.guesses import NO, YES, guess_positive
+from hrml.tables.cells import CellParser, infer_kind
+from hrml.tables.columns import fold
+
+MAX_CLASSES = 30
+_UNKNOWN = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "-"})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    y: np.ndarray
+    """Each row's position in `classes`; -1 where the row has no outcome."""
+    classes: list[str]
+    positive: int | None
+
+
+def class_key(label: str) -> str:
+    """What stays the same over a class's spellings: `Y`, `TRUE` and `yes ` are one class."""
+    key = fold(label)
+    return "yes" if key in YES else "no" if key in NO else key
+
+
+def read_labels(table: pd.DataFrame, target: str) -> pd.Series:
+    """The target as categories, missing where a cell says that the outcome is not known."""
+    labels = CellParser({target: "category"}).parse(table)[target]
+    return labels.cat.remove_categories([c for c in labels.cat.categories if fold(c) in _UNKNOWN])
+
+
+def read_outcome(
+    table: pd.DataFrame, target: str, positive: str | None, *, titles: bool
+) -> Outcome:
+    labels = _merge_yes_and_no(read_labels(table, target), target)
+    classes, y = list(labels.cat.categories), labels.cat.codes.to_numpy().astype(np.int64)
+    sizes = np.bincount(y[y >= 0], minlength=len(classes))
+    if not titles:
+        _check_is_classes(table[target], sizes)
+    if len(classes) < 2:
+        held = f"only one value, '{classes[0]}'" if classes else "no values"
+        raise HrmlError(
+            f"The target '{target}' holds {held}. A model needs rows of at least two outcomes; "
+            "if an empty cell means 'no', fill those cells in."
+        )
+    return Outcome(y, classes, _positive(target, classes, sizes, positive))
+
+
+def _merge_yes_and_no(labels: pd.Series, target: str) -> pd.Series:
+    sizes = labels.value_counts()
+    keys = {label: class_key(label) for label in sizes.index}
+    strays = [label for label, key in keys.items() if key not in ("yes", "no")]
+    if not {"yes", "no"} <= set(keys.values()) or any(s.isdigit() for s in strays):
+        return labels
+    if strays and sizes[strays].sum() <= max(2, 0.01 * sizes.sum()):
+        raise HrmlError(
+            f"The target '{target}' is yes or no, but {sizes[strays[0]]} of its cells say "
+            f"'{strays[0]}'. Correct them, or empty them to leave those rows out."
+        )
+    commonest = {key: label for label, key in reversed(keys.items())}
+    merged = labels.map({label: commonest[key] for label, key in keys.items()})
+    return merged.astype(pd.CategoricalDtype(sorted(commonest.values(), key=fold)))
+
+
+def _check_is_classes(column: pd.Series, sizes: np.ndarray) -> None:
+    name, distinct = column.name, len(sizes)
+    kind = infer_kind(column) if distinct > 2 else "category"
+    if kind == "date":
+        raise HrmlError(
+            f"The target '{name}' holds dates. If they are termination dates, also give 'as_of' "
+            "and 'horizon' (say, 'as_of: 2024-01-01' and 'horizon: 12 months')."
+        )
+    if distinct > MAX_CLASSES or (distinct > 10 and distinct > sizes.sum() / 5):
+        remedy = (
+            "It looks like a quantity; hrml predicts classes, so band it first (low, middle, high)."
+            if kind == "number"
+            else "Choose a column of outcomes; to learn codes from job titles, name the titles' "
+            "column under 'text'."
+        )
+        raise HrmlError(f"The target '{name}' has {distinct:,} different values. {remedy}")
+
+
+def _positive(target: str, classes: list[str], sizes: np.ndarray, given: str | None) -> int | None:
+    if len(classes) > 2:
+        if given is not None:
+            raise HrmlError(
+                f"'positive' is for two classes, and '{target}' has {len(classes)}: "
+                f"{', '.join(classes[:10])}. Remove 'positive', or mend the stray values."
+            )
+        return None
+    if given is None:
+        return guess_positive(target, classes, sizes)
+    keys = [class_key(label) for label in classes]
+    if class_key(given) not in keys:
+        raise HrmlError(
+            f"'positive: {given}' is not a value of '{target}'. {suggest(given, classes)}"
+        )
+    return keys.index(class_key(given))

@@ -1,0 +1,49 @@
+"""Which rows are the same person, and so stay on one side of every split."""
+
+import numpy as np
+import pandas as pd
+
+from hrml.config.roles import Roles
+from hrml.prepare.copies import exact_duplicates, join, near_copies
+from hrml.prepare.findings import Finding
+from hrml.prepare.fingerprints import Values, combine, hash_cells
+from hrml.prepare.guesses import words
+
+
+def group_by_keys(typed: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, list[Finding]]:
+    """Rows joined by `id`, by the `group` columns together, and by a title's words."""
+    keys, findings = [], []
+    for columns in ([roles.id] if roles.id else [], roles.group):
+        if columns:
+            key = pd.factorize(combine((hash_cells(typed[c]) for c in columns), len(typed)))[0]
+            keys.append(np.where(typed[columns].isna().all(axis=1), -1, key))
+            named = " and ".join(f"'{column}'" for column in columns)
+            findings += _joined(keys[-1], f"share their {named} with another row", tuple(columns))
+    if roles.text:
+        keys.append(pd.factorize(typed[roles.text].map(lambda title: words(title.lower())))[0])
+        findings += _joined(keys[-1], "have the same title as another row", (roles.text,))
+    return join(len(typed), *keys), findings
+
+
+def group_copies(description: pd.DataFrame, groups: np.ndarray) -> tuple[np.ndarray, list[Finding]]:
+    """`groups`, merged where the rows are exact or near copies."""
+    values = Values(description)
+    duplicates = exact_duplicates(values)
+    exact = join(len(groups), groups, duplicates)
+    near = near_copies(values, exact)
+    findings = _joined(duplicates, "are exact duplicates of another row")
+    merged = np.bincount(near)[near] > np.bincount(exact)[exact]
+    reason = "are near copies of another row, sharing far more rare values than chance allows"
+    return near, findings + _joined(np.where(merged, near, -1), reason)
+
+
+def _joined(labels: np.ndarray, how: str, columns: tuple[str, ...] = ()) -> list[Finding]:
+    sizes = np.bincount(labels[labels >= 0])
+    sizes = sizes[sizes > 1]
+    if not len(sizes):
+        return []
+    message = (
+        f"{sizes.sum():,} rows {how}. Each of the {len(sizes):,} sets stays on one side of every "
+        "split, so nothing is scored on a copy of what the model learned."
+    )
+    return [Finding("copies", message, columns)]

@@ -1,0 +1,140 @@
+"""Makes a dataset ready for the `strict` protocol: outcome, features, people and folds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from hrml.config.roles import Roles
+from hrml.datasets.dataset import Dataset
+from hrml.errors import HrmlError
+from hrml.prepare.columns import read_columns, resolve_roles
+from hrml.prepare.findings import Finding
+from hrml.prepare.outcome import Outcome, read_outcome
+from hrml.prepare.people import group_by_keys, group_copies
+from hrml.prepare.periods import late_rows
+from hrml.prepare.prepared import Prepared
+from hrml.prepare.protected import protected_groups
+from hrml.prepare.schema import Schema
+from hrml.prepare.screening import left_out, screen_by_role, screen_leaks
+from hrml.prepare.snapshot import find_hire_date, parse_day, take_snapshot
+from hrml.prepare.splits import assign_folds
+from hrml.tables.cells import Kind
+
+MIN_ROWS, MIN_PEOPLE_IN_CLASS = 30, 5
+FOLDS = 5
+LARGE_ROWS = 200_000
+"""From here on, each half of the file is scored by a model of the other half."""
+
+
+def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
+    roles = resolve_roles(dataset.roles, dataset.table)
+    kinds, typed = read_columns(dataset.table, roles)
+    findings = [Finding("dataset", note) for note in dataset.notes]
+    dates = [name for name, kind in kinds.items() if kind == "date" and name != roles.target]
+    day = predict_day = _reference_day(typed[dates], roles)
+
+    give_aways = []
+    if roles.as_of and roles.horizon:
+        hired = roles.hired or find_hire_date(dates)
+        roles = roles.model_copy(update={"hired": hired})
+        snapshot = take_snapshot(typed[hired], typed[roles.target], roles.as_of, roles.horizon)
+        outcome, predict_day = snapshot.outcome, f"{snapshot.exported:%Y-%m-%d}"
+        give_aways.append(snapshot.ever_left.astype(np.int64))
+        findings.append(Finding("rows", snapshot.message))
+    else:
+        outcome = read_outcome(dataset.table, roles.target, roles.positive, titles=bool(roles.text))
+        if unknown := np.sum(outcome.y < 0):
+            findings.append(
+                Finding("rows", f"{unknown:,} rows have no '{roles.target}' and are left out.")
+            )
+    rows = np.flatnonzero(outcome.y >= 0)
+    if len(rows) < MIN_ROWS:
+        raise HrmlError(
+            f"Only {len(rows)} rows have an outcome in '{roles.target}'. A score that can be trusted "
+            f"needs at least {MIN_ROWS}, and a useful one some hundreds."
+        )
+    if len(rows) < len(typed):
+        typed = typed.iloc[rows].reset_index(drop=True)
+    y = outcome.y[rows]
+
+    groups, found = group_by_keys(typed, roles)
+    findings += found
+    if roles.text:
+        schema = _schema([roles.text], kinds, roles, None)
+    else:
+        columns, found = screen_by_role(typed, roles)
+        findings += found
+        if dataset.people and columns:
+            groups, found = group_copies(typed[columns], groups)
+            findings += found
+        outcomes = [y, *(give_away[rows] for give_away in give_aways)]
+        found = screen_leaks(typed, _schema(columns, kinds, roles, day), roles, outcomes, groups)
+        found += [
+            left_out("protected", name, "it is protected, so it serves only to check fairness")
+            for name in columns
+            if name in roles.protected and name not in roles.keep
+        ]
+        findings += found
+        barred = {finding.columns[0] for finding in found}
+        schema = _schema([name for name in columns if name not in barred], kinds, roles, day)
+    _check_enough(schema, outcome, y, groups, findings)
+    if "date" in schema.kinds.values():
+        findings.append(
+            Finding("dates", f"Dates are measured in years before {day}; 'as_of' sets that day.")
+        )
+
+    late = None
+    if roles.time:
+        late, finding = late_rows(typed[roles.time])
+        findings.append(finding)
+    return Prepared(
+        X=schema.features(typed),
+        typed=typed[[*schema.kinds, *({roles.id} - {None, *schema.kinds})]],
+        y=y,
+        classes=outcome.classes,
+        positive=outcome.positive,
+        rows=rows,
+        groups=groups,
+        fold=assign_folds(y, groups, 2 if len(y) >= LARGE_ROWS else FOLDS, seed),
+        late=late,
+        protected=protected_groups(typed[roles.protected], day),
+        schema=replace(schema, day=predict_day),
+        findings=findings,
+    )
+
+
+def _reference_day(dates: pd.DataFrame, roles: Roles) -> str | None:
+    """`as_of`, or else the file's last date: never the clock."""
+    if roles.as_of:
+        return f"{parse_day(roles.as_of):%Y-%m-%d}"
+    latest = [day for _, column in dates.items() if pd.notna(day := column.max())]
+    return f"{max(latest):%Y-%m-%d}" if latest else None
+
+
+def _schema(columns: list[str], kinds: dict[str, Kind], roles: Roles, day: str | None) -> Schema:
+    chosen = {name: kinds[name] for name in columns}
+    return Schema(
+        chosen,
+        roles.target,
+        roles.id,
+        bool(roles.text),
+        day,
+        roles.hired if roles.horizon else None,
+    )
+
+
+def _check_enough(
+    schema: Schema, outcome: Outcome, y: np.ndarray, groups: np.ndarray, findings: list[Finding]
+) -> None:
+    people = [len(np.unique(groups[y == label])) for label in range(len(outcome.classes))]
+    second = int(np.argsort(people)[-2])
+    if people[second] < MIN_PEOPLE_IN_CLASS:
+        raise HrmlError(
+            f"Only {people[second]} separate people or groups have the outcome "
+            f"'{outcome.classes[second]}' in '{schema.target}'; scoring needs at least "
+            f"{MIN_PEOPLE_IN_CLASS}. Add rows, or check 'id' and 'group'."
+        )
+    if not schema.kinds:
+        reasons = " ".join(finding.message for finding in findings if finding.columns)
+        raise HrmlError(f"No column is left to learn '{schema.target}' from. {reasons}".strip())

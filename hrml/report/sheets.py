@@ -1,0 +1,114 @@
+"""The tables that every run has."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from hrml.evaluation.metrics import confusion_matrix, count_metrics, counts_of, per_class
+from hrml.evaluation.run import Run
+from hrml.report.sheet import Sheet, number
+
+_SHOWN = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "roc_auc": "ROC AUC",
+    "f1": "F1",
+}
+_TESTS = {"midp": "Mid-p", "exact": "Exact", "asymptotic": "Asymptotic"}
+
+
+def interval(run: Run, protocol: str, model: str, metric: str) -> str:
+    value, low, high = (
+        run.value(protocol, model, metric, column) for column in ("value", "low", "high")
+    )
+    return number(value, ".3f") + ("" if np.isnan(low) else f" ({low:.3f}–{high:.3f})")
+
+
+def score_sheet(run: Run, protocol: str) -> Sheet:
+    results = run.results[protocol]
+    rows = [
+        {"Model": label}
+        | {heading: interval(run, protocol, label, metric) for metric, heading in _SHOWN.items()}
+        | {"Published accuracy": number(run.value(protocol, label, "accuracy", "published"))}
+        for label in results.trials
+    ]
+    rows += [
+        {"Model": label, "Accuracy": "failed"}
+        for label in run.summary.failures
+        if label not in results.trials
+    ]
+    cells = pd.DataFrame(rows).fillna("")
+    cells = cells.loc[:, (cells != "").any()]
+    if protocol == "paper":
+        note = "The paper's own procedure, shortcuts included: for checking the paper, not for judging a model."
+        if run.config.repeats > 1:
+            note += f" Means of {run.config.repeats} repeats, with 95% intervals."
+    else:
+        note = "Scored on rows that the model had not seen, with 95% intervals."
+    return Sheet(f"{run.title}: {protocol} protocol", cells, note)
+
+
+def mcnemar_sheet(run: Run) -> Sheet:
+    tests, settings = run.mcnemar, run.config.mcnemar
+    cells = pd.DataFrame(
+        {
+            "Protocol": tests["protocol"],
+            "Against": tests["model_b"],
+            f"Only {run.config.model.label} right": tests["only_a_right"],
+            "Only the other right": tests["only_b_right"],
+            "p": [number(p, ".3g") for p in tests["p_value"]],
+            "Holm p": [number(p, ".3g") for p in tests["p_holm"]],
+            "Equal accuracy": np.where(tests["rejected"].astype(bool), "rejected", "not rejected"),
+        }
+    )
+    note = (
+        f"{_TESTS[settings.test]} tests, rejected where Holm's p is under {settings.alpha:g}. "
+        "Under strict each person counts once; under paper only the first repeat is tested."
+    )
+    return Sheet(f"{run.title}: McNemar tests of {run.config.model.label}", cells, note)
+
+
+def main_confusion(run: Run, protocol: str) -> tuple[str, np.ndarray]:
+    """The first model of the protocol, and its confusion matrix in the first repeat."""
+    results = run.results[protocol]
+    label, trials = next(iter(results.trials.items()))
+    return label, confusion_matrix(
+        trials[0].scored.truth, trials[0].scored.predicted, len(results.classes)
+    )
+
+
+def class_sheet(run: Run, protocol: str) -> Sheet:
+    label, confusion = main_confusion(run, protocol)
+    cells = class_cells(confusion, run.results[protocol].classes)
+    return Sheet(f"{run.title}: each class against the rest, {label}, {protocol} protocol", cells)
+
+
+def class_cells(confusion: np.ndarray, classes: list[str]) -> pd.DataFrame:
+    """Counts and percentages for every class, however small, then their support-weighted mean."""
+    counts = counts_of(confusion)
+    each, overall = per_class(counts), count_metrics(counts)
+    cells = {"Class": [*classes, "Weighted mean"], "Rows": [*each["support"], confusion.sum()]}
+    cells |= {name.upper(): [*each[name], ""] for name in ("tp", "fp", "fn", "tn")}
+    for name in ("accuracy", "precision", "recall", "f1"):
+        cells[name.capitalize()] = [
+            f"{value:.2%}" for value in (*each[name], overall[f"weighted_{name}"])
+        ]
+    return pd.DataFrame(cells)
+
+
+def selection_sheet(run: Run) -> Sheet | None:
+    """How often each feature was chosen across the strict folds, by the models that choose."""
+    columns = {}
+    for label, (trial,) in run.results["strict"].trials.items() if "strict" in run.results else ():
+        if chosen := [
+            fold["chosen"] for fold in trial.details.get("folds", ()) if "chosen" in fold
+        ]:
+            times = Counter(feature for features in chosen for feature in features)
+            columns[label] = [
+                f"{times[feature]} of {len(chosen)}" for feature in run.summary.features
+            ]
+    if not columns:
+        return None
+    cells = pd.DataFrame({"Feature": run.summary.features} | columns)
+    return Sheet(f"{run.title}: folds in which each feature was chosen", cells)
