@@ -5,7 +5,8 @@ import pandas as pd
 
 from hrml.config.roles import Roles
 from hrml.datasets.dataset import Dataset
-from hrml.errors import HrmlError, suggest
+from hrml.errors import HrmlError
+from hrml.tables.columns import find_column
 
 ID, TARGET = "NIK", "Talent 2022"
 FEATURES = (
@@ -70,21 +71,16 @@ def synthetic_ratings(rows: int = PAPER_ROWS, seed: int = 0) -> pd.DataFrame:
 
 def ptxyz(table: pd.DataFrame) -> Dataset:
     """The paper's nine columns, whatever their case and spacing, without incomplete rows."""
-    found = {"".join(str(name).lower().split()): name for name in table}
-    columns = {}
-    for name in (ID, *FEATURES, TARGET):
-        if (key := "".join(name.lower().split())) not in found:
-            raise HrmlError(
-                f"The PT XYZ workbook needs a column '{name}'. {suggest(name, table.columns)} "
-                "Rename the column, or leave out 'dataset.name' and give 'target'."
-            )
-        columns[name] = table[found[key]]
+    try:
+        columns = {name: table[find_column(name, table)] for name in (ID, *FEATURES, TARGET)}
+    except HrmlError as error:
+        raise HrmlError(f"The PT XYZ workbook needs the paper's nine columns. {error}") from None
     kept = pd.DataFrame(columns).replace(r"^\s*$", np.nan, regex=True).dropna(ignore_index=True)
     note = (
         f"{len(table) - len(kept):,} of {len(table):,} rows had an empty cell and were removed, "
         "as in the paper."
     )
-    return Dataset(kept, Roles(target=TARGET, id=ID), (note,))
+    return Dataset(kept, Roles(target=TARGET, id=ID, categorical=list(FEATURES[:4])), (note,))
 
 
 def ptxyz_synthetic(rows: int = PAPER_ROWS) -> Dataset:

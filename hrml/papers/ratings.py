@@ -1,0 +1,199 @@
+"""Paper 4: KNN and a tree on features chosen by BPSO, scored on the folds that chose them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from hrml.config.schema import ModelConfig
+from hrml.datasets.dataset import Dataset
+from hrml.datasets.ratings import RATINGS
+from hrml.evaluation.metrics import Counts, confusion_matrix, count_metrics, counts_of, per_class
+from hrml.evaluation.run import Run, Trial
+from hrml.evaluation.scored import Scored
+from hrml.models.base import Classifier
+from hrml.models.inner import InnerFolds, take_columns
+from hrml.papers.paper import Arranged, Paper, Sheet, Table
+from hrml.pipeline.build import build_estimator
+from hrml.prepare.columns import read_columns, resolve_roles
+from hrml.prepare.outcome import read_outcome
+from hrml.tables.columns import fold
+
+FOLDS = 5
+ALGORITHMS = {"bpso_knn": "KNN", "bpso_tree": "Decision tree"}
+METRICS = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1-score"}
+PUBLISHED = {
+    "bpso_knn": (0.8748, 0.8403, 0.8503, 0.8436),
+    "bpso_tree": (0.8462, 0.8111, 0.8204, 0.8150),
+}
+_TP_FP_FN = {
+    "bpso_knn": np.array([[0, 0, 53, 83, 6], [0, 0, 9, 15, 1], [1, 1, 9, 10, 4]]),
+    "bpso_tree": np.array([[0, 0, 50, 80, 7], [0, 0, 13, 16, 1], [1, 1, 12, 13, 3]]),
+}
+PUBLISHED_COUNTS = {name: Counts(tp, tp + fp, tp + fn) for name, (tp, fp, fn) in _TP_FP_FN.items()}
+NOISE_ROWS, NOISE_COLUMNS, NOISE_CLASSES = 168, 7, 3
+
+_PROTOCOLS = {"Reproduced": "paper", "Strict": "strict"}
+_PRIVATE = "PT XYZ's data is private, so without it the reproduced and strict cells are empty."
+
+
+def arrange(dataset: Dataset) -> Arranged:
+    """Deletes incomplete rows, drops the ID, label-encodes and min-max scales, on all rows."""
+    roles = resolve_roles(dataset.roles, dataset.table)
+    kinds, typed = read_columns(dataset.table, roles)
+    outcome = read_outcome(dataset.table, roles.target, roles.positive, titles=False)
+    features = typed[[name for name in kinds if name not in (roles.id, *roles.drop)]]
+    complete = features.notna().all(axis=1).to_numpy() & (outcome.y >= 0)
+    X = pd.DataFrame(
+        {
+            name: column if kinds[name] == "number" else pd.factorize(column, sort=True)[0]
+            for name, column in features[complete].reset_index(drop=True).items()
+        }
+    )
+    scaled = (X - X.min()) / (X.max() - X.min()).replace(0, 1)
+    return Arranged(scaled, outcome.y[complete], outcome.classes, outcome.positive)
+
+
+def trial(data: Arranged, estimator: Classifier, seed: int) -> Trial:
+    """Chooses columns and settings on all rows, then cross-validates that choice on those rows."""
+    X, details = data.X, {}
+    if hasattr(estimator.fit(X, data.y), "support_"):
+        X = take_columns(X, estimator.support_)
+        details = {"columns": list(X.columns), "convergence": estimator.convergence_.tolist()}
+        estimator = estimator.estimator_
+    folds = InnerFolds(data.y, None, FOLDS, "accuracy", seed)
+    predicted = folds.classes[folds.held_out(estimator, X).astype(int)]
+    return Trial(Scored(np.arange(len(X)), data.y, predicted), details=details)
+
+
+def published(dataset: str, model: str) -> dict[str, float]:
+    if dataset != "ptxyz" or model not in PUBLISHED:
+        return {}
+    figures = dict(zip((f"weighted_{name}" for name in METRICS), PUBLISHED[model], strict=True))
+    return figures | {"accuracy": figures["weighted_recall"]}
+
+
+def accuracy_on_noise(model: ModelConfig, repeats: int) -> tuple[float, float]:
+    """Mean accuracy on unrelated columns: by the paper's protocol, then choosing in each fold."""
+    y = np.arange(NOISE_ROWS) % NOISE_CLASSES
+    scores = []
+    for seed in range(repeats):
+        X = pd.DataFrame(np.random.default_rng(seed).integers(4, size=(NOISE_ROWS, NOISE_COLUMNS)))
+        noise = Arranged(X.add_prefix("noise "), y, list(map(str, range(NOISE_CLASSES))))
+        estimator = build_estimator(model, seed)
+        nested = InnerFolds(y, None, FOLDS, "accuracy", seed).held_out(estimator, noise.X)
+        scores.append([trial(noise, estimator, seed).scored.predicted == y, nested == y])
+    paper, strict = np.mean(scores, axis=(0, 2))
+    return paper, strict
+
+
+def _percent(value: float) -> str:
+    return "" if np.isnan(value) else f"{100 * value:.2f}"
+
+
+def _measured_counts(run: Run, protocol: str, model: str) -> Counts | None:
+    """The first trial's counts for classes a to e; None unless the run is on PT XYZ's own data."""
+    results = run.results.get(protocol)
+    if run.summary.dataset != "ptxyz" or results is None or model not in results.trials:
+        return None
+    places = {key: i for i, name in enumerate(RATINGS) for key in (fold(name), str(i), "abcde"[i])}
+    if not places.keys() >= set(map(fold, results.classes)):
+        return None
+    place = np.array([places[fold(name)] for name in results.classes])
+    scored = results.trials[model][0].scored
+    return counts_of(confusion_matrix(place[scored.truth], place[scored.predicted], len(RATINGS)))
+
+
+def _class_table(
+    number: int, model: str, rows: dict[str, str], runs: Mapping[str, Run]
+) -> dict[str, Sheet | bytes]:
+    sources = {"Published": PUBLISHED_COUNTS[model]} | {
+        source: _measured_counts(runs["bpso_ptxyz"], protocol, model)
+        for source, protocol in _PROTOCOLS.items()
+    }
+    written: Callable[[float], str] = _percent if rows is METRICS else str
+    cells = [
+        [label, source, *(map(written, per_class(counts)[key]) if counts else [""] * len(RATINGS))]
+        for key, label in rows.items()
+        for source, counts in sources.items()
+    ]
+    classes = [f"{letter}: {name}" for letter, name in zip("abcde", RATINGS, strict=True)]
+    what = "metrics (%)" if rows is METRICS else "counts"
+    sheet = Sheet(
+        f"Table {number}. {ALGORITHMS[model]} on PT XYZ: {what} of each class against the rest",
+        pd.DataFrame(cells, columns=["Measure", "Source", *classes]),
+        f"The published rows are worked out from the paper's TP, FP and FN. {_PRIVATE} "
+        "With it, the reproduced rows are the first repeat's.",
+    )
+    return {f"table{number}": sheet}
+
+
+def _comparison(run: Run) -> Sheet:
+    real, cells = run.summary.dataset == "ptxyz", []
+    for model, algorithm in ALGORITHMS.items():
+        recomputed = count_metrics(PUBLISHED_COUNTS[model])
+        for (key, label), figure in zip(METRICS.items(), PUBLISHED[model], strict=True):
+            metric = f"weighted_{key}"
+            ours = [run.value(p, model, metric) if real else np.nan for p in _PROTOCOLS.values()]
+            cells.append([algorithm, label, *map(_percent, (figure, recomputed[metric], *ours))])
+    header = ["Algorithm", "Metric", "Published", "From the paper's counts", *_PROTOCOLS]
+    return Sheet(
+        "Table 14. KNN and a decision tree with BPSO on PT XYZ (%)",
+        pd.DataFrame(cells, columns=header),
+        "Each figure is a mean over the classes, weighted by their sizes. The paper's accuracy "
+        "takes each class against the rest; the share of rows rated correctly is its recall. "
+        + _PRIVATE,
+    )
+
+
+def _overstatement(runs: Mapping[str, Run]) -> Sheet:
+    def row(data: str, model: str, majority: float, paper: float, strict: float) -> list[str]:
+        return [data, ALGORITHMS[model], *map(_percent, (majority, paper, strict, paper - strict))]
+
+    cells = []
+    for run in runs.values():
+        majority = run.value("strict", "majority", "accuracy")
+        for name in ALGORITHMS:
+            paper, strict = (run.value(p, name, "accuracy") for p in _PROTOCOLS.values())
+            cells.append(row(run.title, name, majority, paper, strict))
+    config = runs["bpso_ptxyz"].config
+    for model in config.models:
+        if model.label in ALGORITHMS:
+            scores = accuracy_on_noise(model, config.repeats)
+            cells.append(row("noise (synthetic data)", model.label, 1 / NOISE_CLASSES, *scores))
+    header = ["Data", "Algorithm", "Majority", "Paper's protocol", "Strict", "Overstated by"]
+    return Sheet(
+        "How far the paper's protocol overstates plain accuracy (%)",
+        pd.DataFrame(cells, columns=header),
+        "Figures on synthetic data and on INX are not reproductions of the paper. The noise has "
+        f"{NOISE_ROWS} rows in {NOISE_CLASSES} equal classes and {NOISE_COLUMNS} unrelated "
+        f"columns, drawn {config.repeats} times.",
+    )
+
+
+def _table14(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
+    return {"table14": _comparison(runs["bpso_ptxyz"]), "overstatement": _overstatement(runs)}
+
+
+_COUNTS = {key: key.upper() for key in ("tp", "fp", "fn", "tn")}
+_CLASS_TABLES = (
+    (10, "bpso_knn", _COUNTS),
+    (11, "bpso_knn", METRICS),
+    (12, "bpso_tree", _COUNTS),
+    (13, "bpso_tree", METRICS),
+)
+
+PAPER = Paper(
+    arrange=arrange,
+    trial=trial,
+    published=published,
+    shortcuts="The columns and settings are chosen on the very folds that then score them.",
+    tables={
+        **{
+            f"paper4-table{table[0]}": Table(("bpso_ptxyz",), partial(_class_table, *table))
+            for table in _CLASS_TABLES
+        },
+        "paper4-table14": Table(("bpso_ptxyz", "bpso_inx"), _table14),
+    },
+)
