@@ -1,6 +1,8 @@
 """From a file's cells to numbers, dates and categories."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,16 @@ from hrml.errors import HrmlError
 from hrml.tables.categories import as_categories
 from hrml.tables.columns import find_column
 from hrml.tables.conventions import Convention
-from hrml.tables.dates import NO_DATE, OPEN_ENDED_YEAR, add_serial_days, parse_date, read_dates
-from hrml.tables.kinds import Kind, infer_kind
-from hrml.tables.numbers import DECIMAL_MARK_OF_SEPARATOR, plain_numbers, read_numbers
+from hrml.tables.dates import (
+    FIRST_YEAR,
+    NO_DATE,
+    OPEN_ENDED_YEAR,
+    add_serial_days,
+    parse_date,
+    read_dates,
+)
+from hrml.tables.kinds import Kind, infer_kind, is_typed_number
+from hrml.tables.numbers import plain_numbers, read_numbers
 from hrml.tables.reading import Reading
 from hrml.tables.texts import as_text, distinct, holds_any
 
@@ -27,7 +36,6 @@ class _Unsettled:
     second: np.ndarray
     first_reading: str
     doubt: str
-    hint: str | None
 
 
 class CellParser:
@@ -66,15 +74,15 @@ class CellParser:
             if cells.dtype.kind == "M":
                 return _typed_dates(cells)
             return self._read(name, kind, as_text(cells), cells.index)
-        if cells.dtype.kind in "iufb":
+        if cells.dtype.kind == "b" or is_typed_number(cells):
             return _typed_numbers(cells)
-        if cells.dtype == object:
-            return self._mixed_numbers(name, cells)
+        if cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype):
+            return self._mixed_numbers(name, cells.astype(object))
         return self._text_numbers(name, as_text(cells), cells.index)
 
     def _mixed_numbers(self, name: str, cells: pd.Series) -> object:
         """A workbook's number cells are certain, and say nothing about the text cells."""
-        is_typed = np.array([isinstance(cell, int | float) for cell in cells], bool)
+        is_typed = np.array([isinstance(cell, Real | Decimal) for cell in cells], bool)
         column = self._text_numbers(name, as_text(cells.mask(is_typed)), cells.index)
         for values in (column.first, column.second) if isinstance(column, _Unsettled) else [column]:
             values[is_typed] = _typed_numbers(cells[is_typed])
@@ -103,17 +111,19 @@ class CellParser:
                 f"{cells[at[0]].as_py()[:60]!r}{more}. Correct or empty such cells, or list the "
                 "column under `categorical` or `drop` in the config."
             )
-        self._conventions[kind].observe(name, reading.shown)
+        self._conventions[kind].observe(name, reading.shown, reading.hint, reading.leaning)
         first, second = reading.values.values()
         missing = NO_DATE if kind == "date" else np.nan
         values = np.append(first, missing)[places]
         if not len(doubtful := np.flatnonzero(reading.doubtful())):
             return values
-        show = (lambda date: f"{pd.Timestamp(date):%d %B %Y}") if kind == "date" else "{:g}".format
+        show = (
+            (lambda date: f"{pd.Timestamp(date):%d %B %Y}") if kind == "date" else "{:.15g}".format
+        )
         at = doubtful[0]
         doubt = f"'{texts[at].as_py()}' could be {show(first[at])} or {show(second[at])}"
         other = np.append(second, missing)[places]
-        return _Unsettled(values, other, next(iter(reading.values)), doubt, reading.hint)
+        return _Unsettled(values, other, next(iter(reading.values)), doubt)
 
     def _settle(self, name: str, column: _Unsettled, raw_frame: pd.DataFrame) -> np.ndarray:
         kind = self.kinds[name]
@@ -121,9 +131,9 @@ class CellParser:
         for other in raw_frame.columns.difference(list(self.kinds), sort=False):
             if not convention.has_seen(other):
                 convention.observe(other, _shown_by_unused(kind, raw_frame[other]))
-        separator = raw_frame.attrs.get("separator", "")
-        usual = DECIMAL_MARK_OF_SEPARATOR.get(separator) if kind == "number" else None
-        chosen = convention.settle(name, column.doubt, column.hint, usual)
+        separator = raw_frame.attrs.get("separator") if kind == "number" else None
+        firm, usual = "." if separator == "," else None, "," if separator == ";" else None
+        chosen = convention.settle(name, column.doubt, firm, usual)
         return column.first if chosen == column.first_reading else column.second
 
 
@@ -148,7 +158,8 @@ def _shown_by_unused(kind: Kind, cells: pd.Series) -> set[str]:
 
 
 def _typed_numbers(cells: pd.Series) -> np.ndarray:
-    if cells.dtype == np.float32:  # Its 0.1 is the text's 0.1, not 0.10000000149.
+    if cells.dtype == np.float32 or cells.dtype.type is Decimal:
+        # Through text, their 0.1 is a CSV's 0.1 and not 0.10000000149.
         numbers = as_text(cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
     else:
         numbers = cells.to_numpy(float, na_value=np.nan)
@@ -156,7 +167,10 @@ def _typed_numbers(cells: pd.Series) -> np.ndarray:
 
 
 def _typed_dates(cells: pd.Series) -> np.ndarray:
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        cells = pa.array(cells).to_pandas(date_as_object=False)
     if getattr(cells.dtype, "tz", None):
         cells = cells.dt.tz_localize(None)
     dates = cells.astype("datetime64[us]").to_numpy()
-    return np.where(dates < np.datetime64(str(OPEN_ENDED_YEAR)), dates, NO_DATE)
+    earliest, latest = np.datetime64(str(FIRST_YEAR)), np.datetime64(str(OPEN_ENDED_YEAR))
+    return np.where((earliest <= dates) & (dates < latest), dates, NO_DATE)

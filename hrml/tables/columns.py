@@ -7,8 +7,8 @@ import pandas as pd
 
 from hrml.errors import HrmlError, suggest
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_AS_TYPED = str.maketrans("‘’“”‐–—", "''\"\"---")
 
 
 def tidy(text: str) -> str:
@@ -17,8 +17,10 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The key shared by spellings that differ in case, spacing, curly quotes or Unicode form."""
-    return tidy(unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT_QUOTES))
+    """The key shared by spellings that differ in case, spacing, typography or Unicode form."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.lower().split())
+    return tidy(unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED))
 
 
 def find_column(name: str, columns: Iterable[str]) -> str:

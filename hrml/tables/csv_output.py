@@ -34,9 +34,8 @@ def style_like(dialect: Dialect | None, tabs: bool) -> CsvStyle:
     shown = read_numbers(cells).shown
     semicolons = dialect.separator == ";"
     commas = shown == {","} or (semicolons and not shown)
-    separator = (
-        "\t" if tabs else ";" if semicolons or (commas and dialect.separator != ",") else ","
-    )
+    semicolons |= commas and dialect.separator != ","
+    separator = "\t" if tabs else ";" if semicolons else ","
     # Excel reads UTF-8 as the local code page unless the file starts with the mark.
     return CsvStyle(separator, "," if commas else ".", dialect.encoding != "utf_8")
 

@@ -16,6 +16,7 @@ from hrml.tables.texts import by_shape, cell_text
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 NO_DATE = np.datetime64("NaT", "us")
+FIRST_YEAR = 1700
 OPEN_ENDED_YEAR = 2999
 """HR systems write "no end date" as 31 December 9999, 4712 or 2999."""
 
@@ -104,9 +105,10 @@ def read_dates(texts: pa.Array) -> Reading:
         year, day = parts["year"], parts.get("day", ones)
         month = ones * form.month if form.month else parts["month"]
         is_blank = (day == 0) & ((month == 0) & (year == 0) | (year == 1900))
-        is_blank |= (year >= OPEN_ENDED_YEAR) & (day * month == 31 * 12) | (year == 9999)
+        is_blank |= (year >= OPEN_ENDED_YEAR) & np.isin(day * month, (1, 31 * 12))
         if _length(form, "year") == 2:
             year = year + np.where(year < 50, 2000, 1900)
+        is_blank |= (year == 1) & (day * month == 1)
         clock = _time_of_day(parts, form)
         first = second = _days(year, month, day) + clock
         if form.either_order:
@@ -131,7 +133,7 @@ def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     is_real = (month >= 1) & (month <= 12) & (days.astype(months.dtype) == months)
-    return np.where(is_real & (year >= 1700) & (year < OPEN_ENDED_YEAR), days, NO_DATE)
+    return np.where(is_real & (year >= FIRST_YEAR) & (year < OPEN_ENDED_YEAR), days, NO_DATE)
 
 
 def _time_of_day(parts: dict[str, np.ndarray], form: _Form) -> np.ndarray | np.timedelta64:

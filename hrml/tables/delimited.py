@@ -13,7 +13,14 @@ import pyarrow.csv
 
 from hrml.errors import HrmlError
 from hrml.tables.dialect import Dialect
-from hrml.tables.layout import FOOT_ROWS, column_names, filled, footer_length, name_unnamed
+from hrml.tables.layout import (
+    FOOT_ROWS,
+    column_names,
+    filled,
+    footer_length,
+    is_remark,
+    name_unnamed,
+)
 from hrml.tables.texts import holds_any
 
 _BLOCK_BYTES = 4 << 20
@@ -22,7 +29,9 @@ _BLOCK_CELLS = 500_000
 
 def text_blocks(path: Path, dialect: Dialect) -> Iterator[pa.Table]:
     """The records in blocks of no set size, all with the same named columns."""
-    width = max(map(len, [dialect.header, *dialect.sample[:1]]))
+    width = len(dialect.header)
+    if dialect.sample and not any(filled(row[width:]) for row in dialect.sample):
+        width = max(width, len(dialect.sample[0]))  # Only the records end with a separator.
     names = column_names(dialect.header + [""] * (width - len(dialect.header)))
     used = [False] * width
     if unnamed := [position for position, name in enumerate(names) if not name]:
@@ -33,8 +42,7 @@ def text_blocks(path: Path, dialect: Dialect) -> Iterator[pa.Table]:
                 break
     kept = name_unnamed(names, used)
     for block in _records(path, dialect, width):
-        block = block.select(list(kept)).rename_columns(list(kept.values()))
-        yield block
+        yield block.select(list(kept)).rename_columns(list(kept.values()))
 
 
 def _records(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
@@ -42,26 +50,29 @@ def _records(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
     foot = None
     for block in _grid(path, dialect, width):
         rows = block if foot is None else pa.concat_tables([foot, block])
-        body = max(len(rows) - FOOT_ROWS, 0)
-        foot = rows.slice(body)
-        yield _without_empty_rows(rows.slice(0, body))
+        used = _used_rows(rows)
+        end = np.flatnonzero(used).max(initial=-1) + 1
+        body = max(end - FOOT_ROWS, 0)
+        foot = rows.slice(body, end + 1 - body)
+        yield rows.slice(0, body) if used[:body].all() else rows.slice(0, body).filter(used[:body])
     if foot is not None:
         last_rows = list(zip(*foot.to_pydict().values(), strict=True))
         footer = footer_length(last_rows, len(filled(dialect.header)))
-        yield _without_empty_rows(foot.slice(0, len(foot) - footer))
+        foot = foot.slice(0, len(foot) - footer)
+        yield foot.filter(_used_rows(foot))
 
 
 def _is_filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.fill_null(pc.invert(pc.utf8_is_space(cells)), False)
 
 
-def _without_empty_rows(block: pa.Table) -> pa.Table:
-    keep = np.zeros(len(block), bool)
+def _used_rows(block: pa.Table) -> np.ndarray:
+    used = np.zeros(len(block), bool)
     for cells in block.columns:
-        keep |= _is_filled(cells).to_numpy()
-        if keep.all():
-            return block
-    return block.filter(keep)
+        if used.all():
+            break
+        used |= _is_filled(cells).to_numpy()
+    return used
 
 
 def _grid(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
@@ -70,7 +81,7 @@ def _grid(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
     done = 0
     try:
         for block in _regular_blocks(path, dialect, schema):
-            if _may_have_open_quote(block[-1], dialect):
+            if dialect.padded or _may_have_open_quote(block, dialect.separator):
                 break
             yield block
             done += len(block)
@@ -105,9 +116,14 @@ def _regular_blocks(path: Path, dialect: Dialect, schema: pa.Schema) -> Iterator
             yield pa.Table.from_batches([batch])
 
 
-def _may_have_open_quote(last_column: pa.ChunkedArray, dialect: Dialect) -> bool:
+def _may_have_open_quote(block: pa.Table, separator: str) -> bool:
     """A quote left open in the last column swallows rows and leaves the cell count right."""
-    return any(holds_any(cells, "\n\r") for cells in last_column.chunks)
+    for cells in block[-1].chunks:
+        if holds_any(cells, "\n\r"):
+            broken = cells.filter(pc.match_substring_regex(cells, r"[\n\r]"))
+            if pc.max(pc.count_substring(broken, separator)).as_py() >= block.num_columns - 1:
+                return True
+    return False
 
 
 def _ends_inside_quotes(path: Path) -> bool:
@@ -116,34 +132,51 @@ def _ends_inside_quotes(path: Path) -> bool:
         return file.read().splitlines()[-1].count(b'"') % 2 == 1
 
 
-def _checked_rows(path: Path, dialect: Dialect, width: int) -> Iterator[list[str]]:
-    """Rows of `width` cells. Rows may leave out their empty last cells, but not the last alone."""
+def _numbered_rows(path: Path, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
     with path.open(encoding=dialect.encoding, newline="") as file:
         lines = islice(file, dialect.lines_above, None)
-        reader = csv.reader(lines, delimiter=dialect.separator, strict=True)
-        line, short_rows, cut_short, in_notes = dialect.lines_above + 1, 0, None, False
+        reader = csv.reader(
+            lines, delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True
+        )
+        line = dialect.lines_above + 1
         try:
             for row in reader:
-                if len(row) > width and filled(row[width:]):
-                    raise HrmlError(
-                        f"Line {line} has {len(row)} cells but the header has {width}. Put "
-                        f"quotes around any cell that contains {dialect.separator!r}."
-                    )
-                if not any(map(str.strip, row)):
-                    in_notes = True
-                elif len(row) >= len(dialect.header):
-                    cut_short, in_notes = None, False
-                elif not (in_notes and len(row) <= 2):
-                    short_rows += 1
-                    cut_short = f"Line {line} has only {len(row)} of {width} cells"
-                yield row[:width] + [""] * (width - len(row))
+                yield line, row
                 line = dialect.lines_above + reader.line_num + 1
         except csv.Error:
             raise HrmlError(
                 f"A quote on line {line} is not closed properly, or the file is truncated. "
                 "Mend that line or export the file again."
             ) from None
-    if cut_short and short_rows == 1:
+
+
+def _checked_rows(path: Path, dialect: Dialect, width: int) -> Iterator[list[str]]:
+    """Rows of `width` cells.
+
+    Some programs leave out a row's empty last cells, and then they always do. A short row in any
+    other file has lost cells, and those that remain may be in the wrong columns.
+    """
+    named = len(dialect.header)
+    while named > 1 and not dialect.header[named - 1].strip():
+        named -= 1
+    short_rows, first_short, writes_empty_ends, in_notes = 0, "", False, False
+    for line, row in _numbered_rows(path, dialect):
+        if len(row) > width and filled(row[width:]):
+            raise HrmlError(
+                f"Line {line} has {len(row)} cells but the header has {width}. Name every column, "
+                f"and put quotes around any cell that contains {dialect.separator!r}."
+            )
+        if not any(map(str.strip, row)):
+            in_notes = True
+        elif len(row) >= named:
+            in_notes = False
+            writes_empty_ends |= not row[named - 1]
+        elif not (is_remark(row) or (in_notes and len(row) <= 2)):
+            short_rows += 1
+            first_short = first_short or f"Line {line} has only {len(row)} of {named} cells"
+        yield row if len(row) == width else row[:width] + [""] * (width - len(row))
+    if short_rows == 1 or (short_rows and writes_empty_ends):
         raise HrmlError(
-            f"{cut_short}, so the file looks truncated. Export it again, or delete that line."
+            f"{first_short}, so the line or the file is truncated. "
+            "Export the file again, or mend or delete that line."
         )

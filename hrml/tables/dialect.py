@@ -1,5 +1,6 @@
 """How a text table was saved: its encoding, its separator and where its header is."""
 
+import codecs
 import csv
 import io
 import re
@@ -11,13 +12,14 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from hrml.errors import HrmlError
-from hrml.tables.layout import HEAD_ROWS, filled, header_position
+from hrml.tables.layout import HEAD_ROWS, header_position, is_units_row
 
 NO_SEPARATOR = "\x1f"
+_NOT_A_TABLE = "It is not a table. Save it as CSV UTF-8, Excel or Parquet."
 _SEPARATORS = "\t;,|"
 _BLOCK = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
-_ENCODINGS += ["cp932", "gb18030", "cp949"]
+_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+"""Windows encodings, likeliest first: a few accents fit several of them equally well."""
 
 csv.field_size_limit(16 * _BLOCK)
 
@@ -26,6 +28,8 @@ csv.field_size_limit(16 * _BLOCK)
 class Dialect:
     encoding: str
     separator: str
+    padded: bool
+    """Whether a space stands between each separator and the quote that opens a cell."""
     lines_above: int
     """Lines of text down to and including the header."""
     header: list[str]
@@ -37,59 +41,73 @@ def sniff(path: Path) -> Dialect:
     encoding = _encoding(path)
     with path.open(encoding=encoding, newline="") as file:
         text = file.read(_BLOCK // 4) + file.readline(_BLOCK)
-    if re.search(r"[\x00-\x08]", text) or re.match(r'\s*(<[!?a-zA-Z][^\n]*>|\[?\s*\{\s*")', text):
-        raise HrmlError("It is not a table. Save it as CSV, Excel or Parquet.")
+    if not _is_text_table(text):
+        raise HrmlError(_NOT_A_TABLE)
     declared = re.match(r'"?sep=(.)"?[,;\t]*\r?\n', text)
     if declared:
         text = "\n" + text[declared.end() :]
     separator = declared[1] if declared else _separator(text)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-    head = [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)]
+    head = _head(text, separator)
     rows = [row for row, _ in head]
     position = header_position(rows)
-    return Dialect(encoding, separator, head[position][1], rows[position], rows[position + 1 :])
+    last = position + is_units_row(rows[position + 1 :])
+    padded = f'{separator} "' in text and text.count(separator) < 1.1 * text.count(f"{separator} ")
+    return Dialect(encoding, separator, padded, head[last][1], rows[position], rows[last + 1 :])
 
 
 def _encoding(path: Path) -> str:
-    matches = from_bytes(_telling_bytes(path), cp_isolation=_ENCODINGS, threshold=1.0)
+    sample = _telling_bytes(path)
+    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", *_CODE_PAGES], threshold=100)
     if not matches:
-        raise HrmlError("It is not a table of text. Save it as CSV UTF-8, Excel or Parquet.")
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    best = "utf_8" if "utf_8" in fitting and matches[0].encoding[:5] != "utf_1" else None
-    best = best or matches[0].encoding
-    return "utf_8_sig" if best == "utf_8" and _has_bom(path) else best
-
-
-def _has_bom(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(3) == b"\xef\xbb\xbf"
+        raise HrmlError(_NOT_A_TABLE)
+    chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
+    fitting = [name for name in ("utf_8", "utf_16") if name in chaos]
+    fitting += [name for name in _CODE_PAGES if chaos.get(name, 101) < min(chaos.values()) + 0.08]
+    return "utf_8_sig" if sample.startswith(codecs.BOM_UTF8) else fitting[0]
 
 
 def _telling_bytes(path: Path) -> bytes:
     """The first lines that are not plain ASCII, which may lie deep in the file."""
     with path.open("rb") as file:
         while block := file.read(_BLOCK) + file.readline(_BLOCK):
-            if b"\0" in block:
-                return block[:8192]
+            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return block[:4]
             if not block.isascii():
                 return b"\n".join([line for line in block.splitlines() if not line.isascii()][:200])
     return b""
 
 
+def _is_text_table(text: str) -> bool:
+    is_binary = 10 * len(re.findall(r"[\x01-\x08]", text)) > text.count("\n") + 10
+    is_binary |= 3 * text.count("\0") > len(text)
+    return not is_binary and not re.match(
+        r'\s*(<[!?a-zA-Z][^\n]*>|\[?\s*\{\s*"|%PDF|\{\\rtf)', text
+    )
+
+
+def _head(text: str, separator: str) -> list[tuple[list[str], int]]:
+    """The first rows, each with the number of its last line."""
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)]
+
+
 def _separator(text: str) -> str:
     """The mark that splits most rows into the same number of cells."""
-    fits = {mark: _fit(text, mark) for mark in _SEPARATORS if mark in text}
-    best = max(fits, key=lambda mark: fits[mark], default=None)
-    return best if best and fits[best][0] > 0 else NO_SEPARATOR
+    fits = {mark: fit for mark in _SEPARATORS if mark in text and (fit := _fit(text, mark))}
+    return max(fits, key=fits.__getitem__, default=NO_SEPARATOR)
 
 
-def _fit(text: str, mark: str) -> tuple[float, int]:
-    head = list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=mark), HEAD_ROWS))
-    rows = [row for row in head if filled(row)]
-    if not rows:
-        return 1, 0
-    widths = Counter(map(len, rows))
-    usual = max(widths, key=lambda width: (widths[width], width))
-    if usual == 1 and len(rows[0]) == 1:
-        return 0, 1
-    return widths[usual] / len(rows) * (usual > 1 or 0.01), usual
+def _fit(text: str, mark: str) -> tuple[float, int] | None:
+    """The share of rows with the usual width, and that width. None if the mark is only prose."""
+    widths = [len(row) for row, _ in _head(text, mark) if row]
+    split = Counter(width for width in widths if width > 1)
+    if not split:
+        return None
+    usual = max(split, key=lambda width: (split[width], width))
+    if widths[0] == 1:
+        start = widths.index(usual)
+        is_prose = usual == 2 and text.count(f"{mark} ") == text.count(mark)
+        if is_prose or start > 30 or split.total() < max(2, 0.6 * (len(widths) - start)):
+            return None
+    return split[usual] / len(widths), usual

@@ -1,5 +1,7 @@
 """Whether a column holds numbers, dates or categories."""
 
+import re
+from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -14,6 +16,9 @@ from hrml.tables.texts import as_text, distinct
 
 Kind = Literal["number", "date", "category"]
 
+_NAMES_A_DATE = re.compile(
+    r"^(?!.*(?i:to.?date))(.*(Date|(?<![A-Za-z])(?i:date|dob|fecha))(?![a-z])|(?i:.*datum$|hired$))"
+)
 _FEW_LEVELS = 12
 _SAMPLE = 2_000
 
@@ -28,19 +33,14 @@ def infer_kind(column: pd.Series) -> Kind:
         return "date"
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "category"
-    if column.dtype.kind in "iuf":
-        return _kind_of_numbers(column.to_numpy(float, na_value=np.nan))
+    if is_typed_number(column):
+        return _kind_of_numbers(column.to_numpy(float, na_value=np.nan), column.name)
     texts = as_text(column)
     if (numbers := plain_numbers(texts)) is not None:
-        return "category" if has_codes(texts) else _kind_of_numbers(numbers)
+        return "category" if has_codes(texts) else _kind_of_numbers(numbers, column.name)
     values, places = distinct(texts)
     counts = np.bincount(places + 1, minlength=len(values) + 1)[1:]
-    if len(values) > _SAMPLE:
-        # Sorted by length, an even sample is much the same in any order of rows.
-        order = np.argsort(pc.binary_length(values).to_numpy(), kind="stable")
-        sample = order[:: len(values) // _SAMPLE + 1]
-    else:
-        sample = np.arange(len(values))
+    sample = np.arange(0, len(values), len(values) // _SAMPLE + 1)
     sampled = values.take(sample)
     if not pc.any(pc.match_substring_regex(sampled, r"\d")).as_py():
         return "category"
@@ -52,10 +52,16 @@ def infer_kind(column: pd.Series) -> Kind:
     return "date" if _fits(dates, counts[sample], few=0) else "category"
 
 
-def _kind_of_numbers(numbers: np.ndarray) -> Kind:
+def is_typed_number(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" or column.dtype.type is Decimal
+
+
+def _kind_of_numbers(numbers: np.ndarray, name: object) -> Kind:
     numbers = numbers[~np.isnan(numbers)]
     if not len(numbers):
         return "category"
+    if _NAMES_A_DATE.search(str(name)) and numbers.min() >= 10_000 and numbers.max() < 60_000:
+        return "date"  # A workbook's day numbers, from 1927 to 2064, that lost their format.
     if numbers.min() >= 1900_01_01 and numbers.max() <= 9999_12_31:
         dates = read_dates(as_text(pd.Series(np.unique(numbers)[:_SAMPLE])))
         if dates.present().any() and not dates.stray.any() and numbers.min() < 2100_00_00:

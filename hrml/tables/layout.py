@@ -15,7 +15,12 @@ FOOT_ROWS = 12
 _FIGURE = re.compile(r"[\W\d]+")
 _TOTAL = re.compile(
     r"(grand |overall )?(totals?|totale?|totaal|totaux|sum|summe|gesamt|gesamtergebnis)"
-    r"( général| general)?:?",
+    r"( général| general)?[\W\d]*",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"\W*((generated|exported|printed|created) (on|by|at|from)\b|(source|notes?):|page \d|total\b"
+    r"|end of |confidential|[\d,.]+ (rows?|records?)\b|(rows|records|count):)",
     re.IGNORECASE,
 )
 
@@ -60,11 +65,32 @@ def _is_title(head: Sequence[Row], counts: list[int], position: int) -> bool:
     return is_sentence and bool(gaps) and gaps[-1] < 6 and gaps[0] - position <= 3
 
 
+def is_units_row(below_header: Sequence[Row]) -> bool:
+    """Whether the first row under the header holds only words such as `years` over figures."""
+    if len(below_header) < 4:
+        return False
+    first, *rest = below_header[:30]
+    places = [at for at, cell in enumerate(first) if is_filled(cell)]
+    beneath = filled([row[at] for row in rest for at in places if at < len(row)])
+    return (
+        len(first) > 1
+        and bool(beneath)
+        and all(isinstance(cell, str) and not re.search(r"\d", cell) for cell in filled(first))
+        and not any(map(_is_word, beneath))
+        and (len(places) < len(first) or len(places) > 2)
+    )
+
+
 def column_names(header: Row) -> list[str]:
     """Trimmed names, with "" for a column that has none."""
     names = [_name(cell) for cell in header]
     check_width(len(filled(names)))
     for name, count in Counter(names).items():
+        if count > 1 and _FIGURE.fullmatch(name):
+            raise HrmlError(
+                f"Its first row repeats '{name}' and looks like data. "
+                "Add a header row that gives each column a name of its own."
+            )
         if name and count > 1:
             places = [str(at + 1) for at, other in enumerate(names) if other == name]
             raise HrmlError(
@@ -96,13 +122,18 @@ def footer_length(foot: Sequence[Row], width: int) -> int:
     end = len(rows)
     for position in reversed(range(1, len(rows))):
         cells = rows[position]
-        if not cells:
+        if not cells or (width > 1 and is_remark(cells)):
             end = position
         elif not _is_note(cells, width):
             break
     if end > 1 and width > 1 and _is_total(rows[end - 1], rows[: end - 1]):
         end -= 1
     return len(rows) - end
+
+
+def is_remark(cells: Row) -> bool:
+    """Whether a row is a report's own line, such as `Generated on 31 January` or `(40 rows)`."""
+    return len(cells) == 1 and bool(_REMARK.match(str(cells[0])))
 
 
 def _is_note(cells: list[object], width: int) -> bool:

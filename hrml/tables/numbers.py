@@ -11,8 +11,6 @@ import pyarrow.compute as pc
 from hrml.tables.reading import Reading, is_placeholder
 from hrml.tables.texts import by_shape
 
-DECIMAL_MARK_OF_SEPARATOR = {",": ".", ";": ","}
-
 _MONEY = (
     r"(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[€£¥₹₩₽₺₪₦₱฿₫]|zł|Kč|kr\.?|Rs\.?|Rp\.?"
     r"|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|SGD|AED)(?![-9])"
@@ -85,7 +83,7 @@ def read_numbers(texts: pa.Array) -> Reading:
         doubtful, doubt = doubtful + len(at), other
     # Decimals are padded to three places in every cell or vary in length; thousands do neither.
     if has_small_whole and doubtful >= 3:
-        reading.hint = reading.hint or doubt
+        reading.leaning = doubt
     return reading
 
 
@@ -114,6 +112,8 @@ def plain_numbers(texts: pa.Array) -> np.ndarray | None:
 
 def has_codes(texts: pa.Array) -> bool:
     """Whether any text is digits that a number would spoil: `00123`, or over fifteen of them."""
-    return bool(
-        pc.any(pc.match_substring_regex(texts, r"^[\s\pZ']*(0\d+|\d{16,})[\s\pZ]*$")).as_py()
-    )
+    lengths = pc.binary_length(texts)
+    suspect = pc.and_(pc.greater(lengths, 1), pc.less(texts, "1"))
+    texts = texts.filter(pc.or_(suspect, pc.greater(lengths, 15)))
+    is_code = pc.match_substring_regex(texts, r"^[\s']*(0\d+|\d{16,})[\s\pZ]*$")
+    return bool(pc.any(is_code).as_py())

@@ -1,58 +1,22 @@
 """The result of reading texts as numbers or dates, before any doubt is settled."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from hrml.tables.columns import fold
 
-_PLACEHOLDERS = frozenset(
-    [
-        "",
-        "na",
-        "n/a",
-        "n.a.",
-        "n.a",
-        "n/d",
-        "n.d.",
-        "k.a.",
-        "nan",
-        "nat",
-        "<na>",
-        "null",
-        "(null)",
-        "\\n",
-        "nil",
-        "none",
-        "(none)",
-        "missing",
-        "unknown",
-        "blank",
-        "(blank)",
-        "(empty)",
-        "tbd",
-        "tbc",
-        "not available",
-        "not applicable",
-        "inf",
-        "-inf",
-        "#n/a",
-        "#na",
-        "#nv",
-        "#div/0!",
-        "#value!",
-        "#ref!",
-        "#name?",
-        "#num!",
-        "#null!",
-    ]
+_PLACEHOLDER = re.compile(
+    r"[-–—−?._*#/$€£ ]*|n[/.]?[ad]\.?|k\.a\.|nan|nat|<na>|\\n|nil|-?inf(inity)?|tb[dc]"
+    r"|\(?(null|none|blank|empty|missing|unknown)\)?|not (available|applicable)"
+    r"|#(n/?[av]|div/\d!|value!|wert!|ref!|name\?|num!|null!)"
 )
 
 
 def is_placeholder(text: str) -> bool:
     """Whether a cell in a column of numbers or dates only says that there is no value."""
-    key = fold(text)
-    return key in _PLACEHOLDERS or not key.strip("-–—−?._*#/$€£ ")
+    return bool(_PLACEHOLDER.fullmatch(fold(text)))
 
 
 @dataclass
@@ -64,6 +28,8 @@ class Reading:
     shown: set[str] = field(default_factory=set)
     """The conventions that some text proves."""
     hint: str | None = None
+    """The convention that the doubtful texts' form all but proves, as `$52,000` does."""
+    leaning: str | None = None
     """The convention that the doubtful texts suggest when taken together."""
 
     def present(self) -> np.ndarray:

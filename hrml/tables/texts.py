@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
@@ -14,7 +15,7 @@ _DIGITS_AS_NINES = bytes.maketrans(b"012345678", b"999999999")
 
 def cell_text(cell: object) -> str:
     """A typed cell as a CSV would hold it: 3.0 is `3`, and midnight is left out of a date."""
-    if isinstance(cell, float | Decimal):
+    if isinstance(cell, float):
         return repr(float(cell)).removesuffix(".0")
     if isinstance(cell, dt.datetime):
         return str(cell).removesuffix(" 00:00:00")
@@ -23,13 +24,17 @@ def cell_text(cell: object) -> str:
 
 def as_text(column: pd.Series) -> pa.Array:
     """The cells as one array of large strings, null where they are missing."""
-    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iu":
+    if column.dtype.kind in "iu" or column.dtype.type in (str, Decimal):
         return _whole(pa.array(column)).cast(pa.large_string())
     if column.dtype.kind == "f":
         return _float_text(_whole(pa.array(column)))
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy()
         return as_text(column.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    if column.dtype.kind == "M" and isinstance(column.dtype, np.dtype):
+        with suppress(pa.ArrowInvalid):  # Fractions of a second take the slow way below.
+            texts = pa.array(column).cast(pa.timestamp("s")).cast(pa.large_string())
+            return pc.replace_substring(texts, " 00:00:00", "")
     if column.dtype.kind in "bMm":
         codes, cells = column.factorize()
         texts = pa.array(map(cell_text, cells), pa.large_string())

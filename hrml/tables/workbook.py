@@ -1,7 +1,9 @@
 """The table in an Excel or OpenDocument workbook, with its cells' types."""
 
 import datetime as dt
+import re
 import zipfile
+import zlib
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -21,14 +23,17 @@ from python_calamine import (
 from hrml.errors import HrmlError, suggest
 from hrml.tables import layout
 from hrml.tables.columns import fold
-from hrml.tables.limits import check_bytes, check_size
+from hrml.tables.limits import MAX_CELLS, check_bytes, check_size
+
+_SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml")
+_CLAIMED_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
 
 
 def read_workbook(path: Path, sheet: str | int | None) -> pd.DataFrame:
     try:
         if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                check_bytes(sum(member.file_size for member in archive.infolist()))
+            _check_archive(path)
         with (
             path.open("rb") as file,
             CalamineWorkbook.from_filelike(file) as book,
@@ -38,10 +43,38 @@ def read_workbook(path: Path, sheet: str | int | None) -> pd.DataFrame:
             return _table(chosen.to_python())
     except PasswordError:
         raise HrmlError("It is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise HrmlError(
             "It is truncated, damaged or not a workbook. Save or export it again."
         ) from None
+
+
+def _check_archive(path: Path) -> None:
+    """Refuse before loading: a sheet takes memory for its whole rectangle, filled or not."""
+    with zipfile.ZipFile(path) as archive:
+        check_bytes(sum(member.file_size for member in archive.infolist()))
+        for name in filter(_SHEET_PART.fullmatch, archive.namelist()):
+            with archive.open(name) as part:
+                text = part.read(1 << 20)
+                claimed = _CLAIMED_CORNER.search(text)
+                if not claimed or _column_number(claimed[1]) * int(claimed[2]) <= MAX_CELLS:
+                    continue
+                # Formatting alone stretches the claim, so look for the cells that hold something.
+                rows = columns = 0
+                while text:
+                    cells = _FILLED_CELL.findall(text)
+                    columns = max([columns, *map(_column_number, {cell[0] for cell in cells})])
+                    rows = int(cells[-1][1]) if cells else rows
+                    if rows * columns > MAX_CELLS:
+                        raise HrmlError(
+                            f"A sheet reaches row {rows:,} and column {columns:,}, over the limit "
+                            f"of {MAX_CELLS:,} cells. Delete stray cells, or use fewer rows."
+                        )
+                    text = part.read(1 << 20)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _named_sheet(book: CalamineWorkbook, sheet: str | int) -> CalamineSheet:
@@ -88,6 +121,7 @@ def _table(grid: list[list[Any]]) -> pd.DataFrame:
     position = layout.header_position(grid[: layout.HEAD_ROWS])
     names = layout.column_names(grid[position])
     rows = grid[position + 1 :]
+    del rows[: layout.is_units_row(rows)]
     while rows and not layout.filled(rows[-1]):
         rows.pop()
     footer = layout.footer_length(rows[-layout.FOOT_ROWS :], len(layout.filled(names)))
