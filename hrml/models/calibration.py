@@ -1,11 +1,13 @@
 """Platt scaling: a score s becomes the probability `expit(slope * s + intercept)`."""
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.optimize import isotonic_regression
+from scipy.special import chdtrc, expit, logit, softmax
 
 from hrml.models.base import two_columns
 
-CHI_SQUARE_5_PERCENT = 3.84
+LEVEL = 0.05
+FEWEST_BINS = 4
 
 
 def fit_platt(scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
@@ -39,9 +41,33 @@ def fit_platt_to_margins(margins: np.ndarray, y: np.ndarray) -> tuple[float, flo
     size = np.abs(margins).max()
     anchored = float(_newton(margins[None] / size, targets, np.array([slope * size]))[0] / size)
     loss = _log_loss(anchored * margins, targets) - _log_loss(slope * margins + intercept, targets)
-    if anchored > 0 and 2 * loss < CHI_SQUARE_5_PERCENT:
+    if anchored > 0 and chdtrc(1, max(2 * loss, 0)) > LEVEL:
         return anchored, 0.0
     return slope, intercept
+
+
+def fit_curve(margins: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Rising margins in one row and their log-odds in another, for `np.interp`.
+
+    It is the straight line of `fit_platt_to_margins`, unless the Hosmer-Lemeshow test at 5%
+    rejects that. Then it follows the rates seen in bins of equal size, made to rise.
+    """
+    slope, intercept = fit_platt_to_margins(margins, y)
+    ends = np.array([margins.min(), margins.max()])
+    edges = np.quantile(margins, np.linspace(0, 1, int(len(y) ** (1 / 3) / 2) + 1)[1:-1])
+    bins = np.searchsorted(np.unique(edges[edges > ends[0]]), margins, "right")
+    size, seen = np.bincount(bins), np.bincount(bins, y)
+    expected = np.bincount(bins, expit(slope * margins + intercept))
+    filled = size > 0
+    size, seen, expected = size[filled], seen[filled], expected[filled]
+    misfit = np.sum((seen - expected) ** 2 / (expected * (1 - expected / size) + 1))
+    if slope == 0 or len(size) < FEWEST_BINS or chdtrc(len(size) - 2, misfit) > LEVEL:
+        return np.stack([ends, slope * ends + intercept])
+    centres = np.bincount(bins, margins)[filled] / size
+    log_odds = logit(isotonic_regression((seen + 1) / (size + 2), weights=size).x)
+    # A trace of slope keeps the ranking of rows in bins that the isotonic fit has pooled.
+    knots = np.concatenate([ends[:1], centres, ends[1:]])
+    return np.stack([knots, np.pad(log_odds, 1, "edge") + 1e-3 * slope * knots])
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:

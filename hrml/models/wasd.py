@@ -9,7 +9,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 
 from hrml.errors import HrmlError
 from hrml.models.base import Classifier, two_columns
-from hrml.models.calibration import fit_platt_to_margins
+from hrml.models.calibration import fit_curve
 from hrml.models.direct_weights import blocks, held_out_outputs
 from hrml.models.powers import ACTIVATIONS, activation_matrix, neuron_name, power_table
 from hrml.models.scaling import mean_and_spread, z_scores
@@ -28,8 +28,8 @@ class WASDClassifier(Classifier):
     power table starts from the last column, and k columns need k + 1 neurons to be all used.
 
     `predict` is the paper's rule, with the cut fixed from the training rows' outputs.
-    Probabilities are Platt-scaled on outputs held out from the weights. They are even at the
-    cut unless the training rows refute that, as they do for rare classes or a moved threshold;
+    Probabilities are calibrated on outputs held out from the weights. They are even at the cut
+    unless the training rows refute that, as they do for a rare class or a moved threshold;
     rows near the cut can then be predicted as the less likely class.
 
     Parameters
@@ -98,21 +98,17 @@ class WASDClassifier(Classifier):
         self.strengths_ = np.abs(self.weights_) * np.sqrt(variances[trimmed.kept])
 
         outputs = F @ trimmed.weights
-        self.cut_ = equation_1_cut(outputs, self.threshold)
-        self.output_range_ = (float(outputs.min()), float(outputs.max()))
+        # Equation 1 would flag every row of a network that has learned only the mean.
+        self.cut_ = equation_1_cut(outputs, self.threshold) if np.ptp(outputs) > 1e-9 else 0.5
         held_out = held_out_outputs(F, target, trimmed.kept, folds, grams)
-        self.platt_ = fit_platt_to_margins(self._bounded_margins(held_out), target)
+        # A polynomial soars away from its training rows, which is no reason to be surer.
+        self.curve_ = fit_curve(held_out.clip(outputs.min(), outputs.max()) - self.cut_, target)
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
-        slope, intercept = self.platt_
-        return two_columns(expit(slope * self._bounded_margins(self._output(X)) + intercept))
+        return two_columns(expit(np.interp(self._output(X) - self.cut_, *self.curve_)))
 
     def _decide(self, X: np.ndarray) -> np.ndarray:
         return (self._output(X) >= self.cut_).astype(int)
-
-    def _bounded_margins(self, outputs: np.ndarray) -> np.ndarray:
-        """A polynomial soars away from its training rows, which is no reason to be surer."""
-        return np.clip(outputs, *self.output_range_) - self.cut_
 
     def _output(self, X: np.ndarray) -> np.ndarray:
         outputs = np.empty(len(X))
