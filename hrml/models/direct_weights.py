@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.linalg import lapack, lstsq
+from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import lsqr
 
 BLOCK_ROWS = 8192
@@ -26,14 +27,14 @@ def direct_weights(F: np.ndarray, y: np.ndarray, tolerance: float | None = None)
     return lstsq(F, y, tolerance or rank_tolerance(F.shape), check_finite=False)[0]
 
 
-def direct_weights_by_steps(F: np.ndarray, y: np.ndarray) -> np.ndarray:
+def sparse_direct_weights(F: csr_matrix, y: np.ndarray) -> np.ndarray:
     """The same weights, and far sooner where F has only a few distinct singular values.
 
     From a start at 0, LSQR reaches the solution of the smallest norm in one step for each.
     """
     tolerance = rank_tolerance(F.shape)
     weights, reason = lsqr(F, y, atol=tolerance, btol=tolerance, iter_lim=8)[:2]
-    return weights if reason in LSQR_SOLVED else direct_weights(F, y)
+    return weights if reason in LSQR_SOLVED else direct_weights(F.toarray(), y)
 
 
 def compress(F: np.ndarray, y: np.ndarray, gram: np.ndarray) -> Problem:

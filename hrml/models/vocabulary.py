@@ -52,7 +52,8 @@ class VocabularySimilarity(TransformerMixin, BaseEstimator):
         position = pd.Index(self.words_, dtype=object).get_indexer(pd.Index(words, dtype=object))
         known = np.flatnonzero(position >= 0)
         shared = sets[:, known] @ self.vocabularies_[:, position[known]].T
-        return self._similarity(shared, sets)[which]
+        similarity = self._similarity(shared, sets)
+        return similarity if len(distinct) == len(which) else similarity[which]
 
     def between_classes(self) -> csr_matrix:
         """Step S4's training matrix, in which each class's vocabulary is one title."""

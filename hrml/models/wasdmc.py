@@ -4,12 +4,12 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, identity
+from scipy.sparse import csr_matrix, hstack
 from scipy.special import softmax
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from hrml.models.base import TitleClassifier
-from hrml.models.direct_weights import blocks, direct_weights_by_steps
+from hrml.models.direct_weights import blocks, sparse_direct_weights
 from hrml.models.titles import class_vocabularies
 
 TIE_STEP = 1e-14
@@ -40,14 +40,12 @@ class WASDMCClassifier(TitleClassifier):
         self.activation = activation
         self.max_neurons = max_neurons
 
-    def class_numbers(self, marked: csr_matrix) -> np.ndarray:
+    def class_numbers(self, marked: np.ndarray) -> np.ndarray:
         """Equations 9 and 11 on rows of 0 and 1, with classes numbered from 1.
 
         On such rows both activations give 1 for the power 0, and the row itself for any other.
         """
-        constant = self.powers_ == 0
-        outputs = self.weights_[constant].sum() + marked @ self.weights_[~constant].sum(axis=0)
-        return nearest_class(outputs, len(self.classes_))
+        return nearest_class(self.bias_ + marked @ self.weights_.sum(axis=0), len(self.classes_))
 
     def describe(self) -> str:
         return (
@@ -57,42 +55,54 @@ class WASDMCClassifier(TitleClassifier):
 
     def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
         self.similarity_ = class_vocabularies(X, y)
-        between = self.similarity_.between_classes().toarray()
-        self.powers_, self.weights_ = choose_powers(between, self.activation, self.max_neurons)
-        self.preference_ = np.argsort(-np.bincount(y), kind="stable")
-        answers = self.class_numbers(identity(len(between), format="csr")) - 1
+        between = self.similarity_.between_classes()
+        self.powers_, self.bias_, self.weights_ = choose_powers(
+            between, self.activation, self.max_neurons
+        )
+        self.tie_ranks_ = np.argsort(np.argsort(-np.bincount(y), kind="stable"))
+        answers = nearest_class(self.bias_ + self.weights_.sum(axis=0), len(self.classes_)) - 1
         # Classes with one vocabulary share a training row, whose answer is their numbers' mean.
-        told_apart = np.count_nonzero(between == 1, axis=1) == 1
-        self.answers_ = np.where(told_apart, answers, np.arange(len(between)))
+        told_apart = np.bincount(between.indices[between.data == 1], minlength=len(answers)) == 1
+        self.answers_ = np.where(told_apart, answers, np.arange(len(answers)))
 
     def _decide(self, X: np.ndarray) -> np.ndarray:
-        nearest = np.empty(len(X), dtype=np.int64)
-        for rows in blocks(len(X)):
-            nearest[rows] = self._similarities(X[rows]).argmax(axis=1)
-        return self.answers_[nearest]
+        similarities = (self.similarity_.transform(X[rows]) for rows in blocks(len(X)))
+        return self.answers_[
+            np.concatenate([most_similar(S, self.tie_ranks_) for S in similarities])
+        ]
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
         """A class scores as the most similar class that the network answers with it."""
         proba = np.empty((len(X), len(self.classes_)))
         for rows in blocks(len(X)):
-            similarity = self._similarities(X[rows])
-            scores = np.full(similarity.T.shape, -TIE_STEP * len(self.classes_))
-            for answer, column in zip(self.answers_, similarity.T, strict=True):
-                np.maximum(scores[answer], column, out=scores[answer])
+            similarities = self.similarity_.transform(X[rows]).T.toarray()
+            scores = np.full(similarities.shape, -TIE_STEP * len(self.classes_))
+            for answer, row, rank in zip(self.answers_, similarities, self.tie_ranks_, strict=True):
+                np.maximum(scores[answer], row - TIE_STEP * rank, out=scores[answer])
             proba[rows] = softmax(SHARPNESS * scores.T, axis=1)
         return proba
 
-    def _similarities(self, titles: np.ndarray) -> np.ndarray:
-        """Without ties: each class gives up a trace for every class preferred to it."""
-        similarities = self.similarity_.transform(titles).toarray()
-        similarities -= TIE_STEP * np.argsort(self.preference_)
-        return similarities
+
+def most_similar(similarities: csr_matrix, tie_ranks: np.ndarray) -> np.ndarray:
+    """Each row's largest column; of equals, that of the lowest rank."""
+    sizes = np.diff(similarities.indptr)
+    scores = similarities.data - TIE_STEP * tie_ranks[similarities.indices]
+    highest = np.maximum.reduceat(scores, similarities.indptr[:-1][sizes > 0])
+    winners = np.flatnonzero(scores == np.repeat(highest, sizes[sizes > 0]))
+    columns = np.full(len(sizes), tie_ranks.argmin())
+    columns[np.searchsorted(similarities.indptr, winners, "right") - 1] = similarities.indices[
+        winners
+    ]
+    return columns
 
 
-def activate(X: np.ndarray, power: int, activation: str) -> np.ndarray:
-    """Equation 6 or 15, for similarities from 0 to 1."""
-    raised = X**power
-    return raised * (raised == 1) if activation == "maxout" else raised
+def activate(X: csr_matrix, power: int, activation: str) -> csr_matrix:
+    """Equation 6 or 15, for similarities from 0 to 1 and a power above 0."""
+    raised = X.power(power)
+    if activation == "maxout":
+        raised.data[raised.data < 1] = 0
+        raised.eliminate_zeros()
+    return raised
 
 
 def nearest_class(outputs: np.ndarray, classes: int) -> np.ndarray:
@@ -100,17 +110,28 @@ def nearest_class(outputs: np.ndarray, classes: int) -> np.ndarray:
     return np.clip(np.floor(outputs + 0.5), 1, classes).astype(np.int64)
 
 
-def choose_powers(X: np.ndarray, activation: str, tries: int) -> tuple[np.ndarray, np.ndarray]:
-    """The powers that each strictly lowered the training MAE, and a row of weights for each."""
-    target = np.arange(1.0, len(X) + 1)
-    powers, layer, best, lowest = [], np.empty((len(X), 0)), np.empty(0), np.inf
-    for power in range(min(tries, 2) if activation == "maxout" else tries):
-        grown = np.hstack([layer, activate(X, power, activation)])
-        weights = direct_weights_by_steps(grown, target)
-        mae = np.abs(nearest_class(grown @ weights, len(X)) - target).mean()
-        if mae < lowest:
-            powers.append(power)
-            layer, best, lowest = grown, weights, mae
+def choose_powers(
+    X: csr_matrix, activation: str, tries: int
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """The powers that each strictly lowered the training MAE, the bias, and the other weights.
+
+    The power 0 gives m columns of 1. One column of sqrt(m) has the same solution of the smallest
+    norm, and keeps the layer sparse. Alone, it answers the mean of the class numbers.
+    """
+    m = X.shape[0]
+    target = np.arange(1.0, m + 1)
+
+    def mae(outputs: np.ndarray) -> float:
+        return float(np.abs(nearest_class(outputs, m) - target).mean())
+
+    powers, layer = [0], csr_matrix(np.full((m, 1), np.sqrt(m)))
+    best = np.array([target.mean() / np.sqrt(m)])
+    lowest = mae(layer @ best)
+    for power in range(1, min(tries, 2) if activation == "maxout" else tries):
+        grown = hstack([layer, activate(X, power, activation)], format="csr")
+        weights = sparse_direct_weights(grown, target)
+        if (error := mae(grown @ weights)) < lowest:
+            powers, layer, best, lowest = [*powers, power], grown, weights, error
         if lowest == 0:
             break
-    return np.array(powers), best.reshape(len(powers), -1)
+    return np.array(powers), float(best[0] * np.sqrt(m)), best[1:].reshape(-1, m)
