@@ -1,0 +1,5 @@
+# Paper 2's Table 2: online vacancy titles. title_coder runs under strict only.
+dataset: isco_os
+model: wasdmc
+compare: [wasdmc_paf, fine_tree, fine_knn, bagged_trees, narrow_network, title_coder]
+protocols: [paper, strict]

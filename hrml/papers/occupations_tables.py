@@ -1,0 +1,191 @@
+"""Paper 2's metrics, Tables 1 and 2, and Figure 3."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from hrml.evaluation.metrics import confusion_matrix, count_metrics, counts_of, per_class
+from hrml.evaluation.run import Run
+from hrml.papers.paper import Table
+from hrml.report.canvas import BLUE, ORANGE, canvas
+from hrml.report.sheet import Sheet
+
+MODELS = {
+    "wasdmc": "WASDMC",
+    "wasdmc_paf": "WASDMC-PAF",
+    "fine_tree": "FTree",
+    "fine_knn": "FKNN",
+    "bagged_trees": "EBT",
+    "narrow_network": "NNN",
+}
+ROWS = {
+    "seconds": "Training time (s)",
+    "megabytes": "Memory (MB)",
+    "paper_training_accuracy": "Training accuracy",
+    "mae": "MAE",
+    "accuracy": "Accuracy",
+    "paper_sensitivity": "Sensitivity",
+    "paper_specificity": "Specificity",
+    "paper_precision": "Precision",
+    "paper_fpr": "FPR",
+    "paper_f_score": "F-score",
+    "paper_mcc": "MCC",
+    "kappa": "Cohen's kappa",
+}
+# A line for each of ROWS, and a column for each of MODELS.
+PUBLISHED = {
+    "isco_ilo": [
+        (0.1882, 1.0407, 4.0399, 1.0738, 14.8563, 42.8813),
+        (4.6925, 4.6925, 7.5769, 6.2226, 92.3990, 6.3485),
+        (1, 0.0229, 0.2317, 1, 1, 0.9794),
+        (1.2580, 86.1238, 162.0447, 10.4610, 31.7133, 81.8543),
+        (0.9782, 0.0229, 0.0584, 0.7970, 0.4782, 0.2637),
+        (0.9858, 0.4417, 0.9160, 0.9285, 0.7833, 0.6370),
+        (0.9999, 0.9977, 0.9978, 0.9995, 0.9988, 0.9983),
+        (0.9782, 0.0229, 0.0584, 0.7970, 0.4782, 0.2637),
+        (5e-5, 0.0022, 0.0021, 4e-4, 0.0011, 0.0016),
+        (0.9756, 0.5678, 0.0727, 0.7892, 0.4900, 0.4103),
+        (0.9821, 0.4462, 0.9165, 0.8942, 0.7719, 0.6568),
+        (0.9782, 0.0207, 0.0563, 0.7966, 0.4770, 0.2621),
+    ],
+    "isco_os": [
+        (0.0138, 0.0846, 0.5327, 0.2275, 2.6160, 2.040),
+        (3.3539, 3.3539, 3.7661, 3.5534, 14.8418, 3.6103),
+        (1, 0.0403, 0.3154, 1, 1, 0.9933),
+        (2.0987, 68.7791, 56.5947, 19.5877, 36.8442, 38.7617),
+        (0.9333, 0.0058, 0.0166, 0.3130, 0.0840, 0.0867),
+        (0.9170, 0.6779, 0.7612, 0.5792, 0.3425, 0.2863),
+        (0.9995, 0.9933, 0.9934, 0.9953, 0.9938, 0.9938),
+        (0.9633, 0.0402, 0.1556, 0.7699, 0.4661, 0.3967),
+        (4e-4, 0.0067, 0.0066, 0.0046, 0.0061, 0.0061),
+        (0.9222, 0.3490, 0.1143, 0.5045, 0.3281, 0.4134),
+        (0.9293, 0.6798, 0.7796, 0.5751, 0.3347, 0.3095),
+        (0.9278, 0.0023, 0.0145, 0.3094, 0.0818, 0.0810),
+    ],
+}
+_COSTS = ("seconds", "megabytes")
+_NAMES = {"isco_ilo": "ILO-ISCO", "isco_os": "OS-ISCO"}
+_PANELS = {"paper": "The paper's test titles", "strict": "Held-out titles (strict)"}
+_NOTE = (
+    "The paper tests on its training titles; strict holds titles out, in 5 folds. All three "
+    "sources use the paper's definitions: its Sensitivity is mean precision and its Precision is "
+    "mean recall, an undefined value for a class counts as 1, and MCC is unsigned, so these rows "
+    "flatter a weak model. The paper cuts digits off where we round. Its times are MATLAB's on "
+    "another machine. Our memory is the fitted arrays plus both dense similarity matrices."
+)
+
+
+def paper_figures(truth: np.ndarray, predicted: np.ndarray, classes: int) -> dict[str, float]:
+    """Means over the classes of the transposed confusion matrix, with undefined values as 1."""
+    each = per_class(counts_of(confusion_matrix(truth, predicted, classes).T))
+    tp, fp, fn, tn = (each[count].astype(np.float64) for count in ("tp", "fp", "fn", "tn"))
+
+    def share(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+        return np.divide(above, below, out=np.ones(classes), where=below > 0)
+
+    sensitivity, precision = share(tp, tp + fn), share(tp, tp + fp)
+    spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+    figures = {
+        "sensitivity": sensitivity,
+        "specificity": share(tn, tn + fp),
+        "precision": precision,
+        "fpr": share(fp, tn + fp),
+        "f_score": share(2 * sensitivity * precision, sensitivity + precision),
+        "mcc": share(np.abs(tp * tn - fp * fn), spread),
+    }
+    return {f"paper_{name}": float(values.mean()) for name, values in figures.items()}
+
+
+def published(dataset: str, model: str) -> dict[str, float]:
+    if model not in MODELS:
+        return {}
+    column = list(MODELS).index(model)
+    return {row: line[column] for row, line in zip(ROWS, PUBLISHED[dataset], strict=True)}
+
+
+def _reproduced(run: Run, model: str) -> dict[str, float]:
+    if not (trials := run.results["paper"].trials.get(model)):
+        return {}
+    costs = {row: float(np.mean([trial.details[row] for trial in trials])) for row in _COSTS}
+    return {row: run.value("paper", model, row) for row in ROWS} | costs
+
+
+def _strict(run: Run, model: str) -> dict[str, float]:
+    """With the classes numbered as in the paper, on which the MAE depends."""
+    results, order = run.results["strict"], run.results["paper"].classes
+    if model not in results.trials:
+        return {}
+    scored, number = results.trials[model][0].scored, pd.Index(order).get_indexer(results.classes)
+    truth, predicted = number[scored.truth], number[scored.predicted]
+    figures = {row: run.value("strict", model, row) for row in ("accuracy", "kappa")}
+    figures["mae"] = float(np.abs(truth - predicted).mean())
+    return figures | paper_figures(truth, predicted, len(order))
+
+
+def _cell(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:.5f}" if 0 < value < 1e-4 else f"{value:.4f}"
+
+
+def _table(number: int, stem: str, runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
+    run = runs[stem]
+    dataset = run.summary.dataset
+    models = MODELS | {name: name for name in run.results["strict"].trials if name == "title_coder"}
+    sources = {
+        "Published": [published(dataset, model) for model in models],
+        "Reproduced": [_reproduced(run, model) for model in models],
+        "Strict": [_strict(run, model) for model in models],
+    }
+    cells = [
+        [label, source, *(_cell(figures.get(row, np.nan)) for figures in columns)]
+        for row, label in ROWS.items()
+        for source, columns in sources.items()
+        if any(row in figures for figures in columns)
+    ]
+    sheet = Sheet(
+        f"Table {number}. The models on {_NAMES[dataset]}",
+        pd.DataFrame(cells, columns=["Measure", "Source", *models.values()]),
+        _NOTE,
+    )
+    return {f"table{number}": sheet, **plots(run)}
+
+
+def plots(run: Run) -> dict[str, bytes]:
+    """Figure 3: right and wrong answers in the first repeat, and on held-out titles beside them."""
+    paper = run.results["paper"]
+    panels = {
+        "Training rows, one for each class": {
+            model: (trials[0].details["right_in_training"], len(paper.classes))
+            for model, trials in paper.trials.items()
+        }
+    }
+    for protocol, results in run.results.items():
+        first = {model: trials[0].scored for model, trials in results.trials.items()}
+        panels[_PANELS[protocol]] = {
+            model: (int(np.sum(scored.truth == scored.predicted)), len(scored.truth))
+            for model, scored in first.items()
+        }
+    models = list(dict.fromkeys(model for counts in panels.values() for model in counts))
+    with canvas(1, len(panels), size=(4.4, 3.8)) as drawing:
+        for axes, (title, counts) in zip(drawing.axes, panels.items(), strict=True):
+            places = np.array([models.index(model) for model in counts])
+            right, total = np.array(list(counts.values())).reshape(-1, 2).T
+            for bars in (
+                axes.barh(places - 0.2, right, 0.4, label="Right", color=BLUE),
+                axes.barh(places + 0.2, total - right, 0.4, label="Wrong", color=ORANGE),
+            ):
+                axes.bar_label(bars, padding=2, size=8)
+            axes.set(title=title, xlabel="Rows", xmargin=0.15, ylim=(len(models) - 0.4, -0.6))
+            axes.set_yticks(range(len(models)), [MODELS.get(model, model) for model in models])
+        drawing.figure.legend(
+            *axes.get_legend_handles_labels(), loc="outside lower center", ncols=2
+        )
+        drawing.figure.suptitle(f"Right and wrong answers on {_NAMES[run.summary.dataset]}")
+    return {f"figure3_{run.summary.dataset}.png": drawing.png}
+
+
+TABLES = {
+    f"paper2-table{number}": Table((stem,), partial(_table, number, stem))
+    for number, stem in ((1, "wasdmc_ilo"), (2, "wasdmc_os"))
+}
