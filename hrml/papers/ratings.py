@@ -1,7 +1,8 @@
 """Paper 4: KNN and a tree on features chosen by BPSO, scored on the folds that chose them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,11 @@ from hrml.evaluation.run import Run, Trial
 from hrml.evaluation.scored import Scored
 from hrml.models.base import Classifier
 from hrml.models.inner import InnerFolds, take_columns
-from hrml.papers.paper import Arranged, Paper, Sheet, Table
+from hrml.papers.paper import Arranged, Paper, Table
 from hrml.pipeline.build import build_estimator
 from hrml.prepare.columns import read_columns, resolve_roles
 from hrml.prepare.outcome import read_outcome
+from hrml.report.sheet import Sheet, number
 from hrml.tables.columns import fold
 
 FOLDS = 5
@@ -32,7 +34,7 @@ _TP_FP_FN = {
     "bpso_tree": np.array([[0, 0, 50, 80, 7], [0, 0, 13, 16, 1], [1, 1, 12, 13, 3]]),
 }
 PUBLISHED_COUNTS = {name: Counts(tp, tp + fp, tp + fn) for name, (tp, fp, fn) in _TP_FP_FN.items()}
-NOISE_ROWS, NOISE_COLUMNS, NOISE_CLASSES = 168, 7, 3
+NOISE_ROWS, NOISE_COLUMNS, NOISE_CLASSES, NOISE_DRAWS = 168, 7, 3, 20
 
 _PROTOCOLS = {"Reproduced": "paper", "Strict": "strict"}
 _PRIVATE = "PT XYZ's data is private, so without it the reproduced and strict cells are empty."
@@ -57,10 +59,11 @@ def arrange(dataset: Dataset) -> Arranged:
 
 def trial(data: Arranged, estimator: Classifier, seed: int) -> Trial:
     """Chooses columns and settings on all rows, then cross-validates that choice on those rows."""
-    X, details = data.X, {}
+    X = data.X
+    details = {}
     if hasattr(estimator.fit(X, data.y), "support_"):
         X = take_columns(X, estimator.support_)
-        details = {"columns": list(X.columns), "convergence": estimator.convergence_.tolist()}
+        details = {"chosen": list(X.columns), "convergence": estimator.convergence_.tolist()}
         estimator = estimator.estimator_
     folds = InnerFolds(data.y, None, FOLDS, "accuracy", seed)
     predicted = folds.classes[folds.held_out(estimator, X).astype(int)]
@@ -74,14 +77,14 @@ def published(dataset: str, model: str) -> dict[str, float]:
     return figures | {"accuracy": figures["weighted_recall"]}
 
 
-def accuracy_on_noise(model: ModelConfig, repeats: int) -> tuple[float, float]:
+def accuracy_on_noise(model: str, draws: int) -> tuple[float, float]:
     """Mean accuracy on unrelated columns: by the paper's protocol, then choosing in each fold."""
     y = np.arange(NOISE_ROWS) % NOISE_CLASSES
     scores = []
-    for seed in range(repeats):
+    for seed in range(draws):
         X = pd.DataFrame(np.random.default_rng(seed).integers(4, size=(NOISE_ROWS, NOISE_COLUMNS)))
         noise = Arranged(X.add_prefix("noise "), y, list(map(str, range(NOISE_CLASSES))))
-        estimator = build_estimator(model, seed)
+        estimator = build_estimator(ModelConfig.model_validate(model), seed)
         nested = InnerFolds(y, None, FOLDS, "accuracy", seed).held_out(estimator, noise.X)
         scores.append([trial(noise, estimator, seed).scored.predicted == y, nested == y])
     paper, strict = np.mean(scores, axis=(0, 2))
@@ -89,7 +92,7 @@ def accuracy_on_noise(model: ModelConfig, repeats: int) -> tuple[float, float]:
 
 
 def _percent(value: float) -> str:
-    return "" if np.isnan(value) else f"{100 * value:.2f}"
+    return number(100 * value, ".2f")
 
 
 def _measured_counts(run: Run, protocol: str, model: str) -> Counts | None:
@@ -106,27 +109,26 @@ def _measured_counts(run: Run, protocol: str, model: str) -> Counts | None:
 
 
 def _class_table(
-    number: int, model: str, rows: dict[str, str], runs: Mapping[str, Run]
+    table: int, model: str, rows: dict[str, str], runs: Mapping[str, Run]
 ) -> dict[str, Sheet | bytes]:
     sources = {"Published": PUBLISHED_COUNTS[model]} | {
         source: _measured_counts(runs["bpso_ptxyz"], protocol, model)
         for source, protocol in _PROTOCOLS.items()
     }
-    written: Callable[[float], str] = _percent if rows is METRICS else str
-    cells = [
-        [label, source, *(map(written, per_class(counts)[key]) if counts else [""] * len(RATINGS))]
-        for key, label in rows.items()
-        for source, counts in sources.items()
-    ]
+    what, scale, form = ("metrics (%)", 100, ".2f") if rows is METRICS else ("counts", 1, "d")
+    empty = np.full(len(RATINGS), np.nan)
+    cells = []
+    for (key, label), (source, counts) in product(rows.items(), sources.items()):
+        values = per_class(counts)[key] if counts else empty
+        cells.append([label, source, *(number(scale * value, form) for value in values)])
     classes = [f"{letter}: {name}" for letter, name in zip("abcde", RATINGS, strict=True)]
-    what = "metrics (%)" if rows is METRICS else "counts"
     sheet = Sheet(
-        f"Table {number}. {ALGORITHMS[model]} on PT XYZ: {what} of each class against the rest",
+        f"Paper 4, Table {table}. {ALGORITHMS[model]} on PT XYZ: {what} for each class",
         pd.DataFrame(cells, columns=["Measure", "Source", *classes]),
         f"The published rows are worked out from the paper's TP, FP and FN. {_PRIVATE} "
         "With it, the reproduced rows are the first repeat's.",
     )
-    return {f"table{number}": sheet}
+    return {f"table{table}": sheet}
 
 
 def _comparison(run: Run) -> Sheet:
@@ -139,7 +141,7 @@ def _comparison(run: Run) -> Sheet:
             cells.append([algorithm, label, *map(_percent, (figure, recomputed[metric], *ours))])
     header = ["Algorithm", "Metric", "Published", "From the paper's counts", *_PROTOCOLS]
     return Sheet(
-        "Table 14. KNN and a decision tree with BPSO on PT XYZ (%)",
+        "Paper 4, Table 14. KNN and a decision tree with BPSO on PT XYZ (%)",
         pd.DataFrame(cells, columns=header),
         "Each figure is a mean over the classes, weighted by their sizes. The paper's accuracy "
         "takes each class against the rest; the share of rows rated correctly is its recall. "
@@ -152,23 +154,23 @@ def _overstatement(runs: Mapping[str, Run]) -> Sheet:
         return [data, ALGORITHMS[model], *map(_percent, (majority, paper, strict, paper - strict))]
 
     cells = []
-    for run in runs.values():
+    for run in (runs["bpso_ptxyz"], runs["bpso_inx"]):
         majority = run.value("strict", "majority", "accuracy")
         for name in ALGORITHMS:
             paper, strict = (run.value(p, name, "accuracy") for p in _PROTOCOLS.values())
             cells.append(row(run.title, name, majority, paper, strict))
-    config = runs["bpso_ptxyz"].config
-    for model in config.models:
-        if model.label in ALGORITHMS:
-            scores = accuracy_on_noise(model, config.repeats)
-            cells.append(row("noise (synthetic data)", model.label, 1 / NOISE_CLASSES, *scores))
+    for name in ALGORITHMS:
+        scores = accuracy_on_noise(name, NOISE_DRAWS)
+        cells.append(row("noise (synthetic data)", name, 1 / NOISE_CLASSES, *scores))
     header = ["Data", "Algorithm", "Majority", "Paper's protocol", "Strict", "Overstated by"]
     return Sheet(
         "How far the paper's protocol overstates plain accuracy (%)",
         pd.DataFrame(cells, columns=header),
-        "Figures on synthetic data and on INX are not reproductions of the paper. The noise has "
-        f"{NOISE_ROWS} rows in {NOISE_CLASSES} equal classes and {NOISE_COLUMNS} unrelated "
-        f"columns, drawn {config.repeats} times.",
+        "Figures on synthetic data and on INX are not reproductions of the paper. Strict also "
+        "orders each category's levels by their outcomes, which can help a tree more than the "
+        f"paper's shortcut does. The noise is {NOISE_DRAWS} draws of {NOISE_ROWS} rows, with "
+        f"{NOISE_CLASSES} equal classes and {NOISE_COLUMNS} unrelated columns; there the models "
+        "keep their default settings, so the gap comes from choosing columns alone.",
     )
 
 

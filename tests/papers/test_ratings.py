@@ -1,12 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from hrml.config.schema import Config, ModelConfig
+from hrml.config.schema import Config
 from hrml.datasets.catalogue import load_dataset
 from hrml.datasets.ratings import FEATURES, RATINGS
 from hrml.evaluation.metrics import count_metrics, counts_of
 from hrml.evaluation.run import Results, Run, Summary, Trial
 from hrml.evaluation.scored import Scored
+from hrml.experiment.train import train
 from hrml.models.tuning import BPSOKNNClassifier
 from hrml.papers.ratings import METRICS, PAPER, PUBLISHED_COUNTS, accuracy_on_noise
 
@@ -27,7 +29,9 @@ def run_on(dataset):
 
 
 def cells(number, dataset):
-    files = PAPER.tables[f"paper4-table{number}"].build({"bpso_ptxyz": run_on(dataset)})
+    files = PAPER.tables[f"paper4-table{number}"].build(
+        {"bpso_ptxyz": run_on(dataset), "bpso_inx": run_on("inx")}
+    )
     return files[f"table{number}"].cells
 
 
@@ -60,7 +64,8 @@ def test_the_papers_counts_give_tables_10_to_13(number, measure, printed):
     assert table.loc[measure, "Published"].tolist() == printed.split()
 
 
-def test_only_the_real_data_fills_the_reproduced_cells():
+def test_only_the_real_data_fills_the_reproduced_cells(monkeypatch):
+    monkeypatch.setattr("hrml.papers.ratings.NOISE_DRAWS", 1)
     real, stand_in = (cells(10, name).set_index("Source") for name in ("ptxyz", "ptxyz_synthetic"))
     assert real.loc["Reproduced"].to_numpy().tolist() == real.loc["Published"].to_numpy().tolist()
     assert set(stand_in.loc["Reproduced"].iloc[:, 1:].stack()) == {""}
@@ -81,6 +86,21 @@ def test_the_protocol_reports_the_score_that_the_swarm_maximised():
 
 @pytest.mark.parametrize("model", ["bpso_knn", "bpso_tree"])
 def test_noise_scores_at_chance_only_when_the_choice_is_nested(model):
-    paper, strict = accuracy_on_noise(ModelConfig.model_validate(model), repeats=8)
+    paper, strict = accuracy_on_noise(model, draws=8)
     assert strict == pytest.approx(1 / 3, abs=0.04)
     assert paper > 1 / 3 + 0.06
+
+
+def test_a_strict_run_that_selects_and_searches_scores_chance_on_noise(tmp_path):
+    noise = pd.DataFrame(np.random.default_rng(0).integers(4, size=(600, 30))).add_prefix("Q")
+    noise.assign(Rating=list("abc") * 200).to_csv(tmp_path / "noise.csv", index=False)
+    config = Config(
+        dataset={"path": tmp_path / "noise.csv", "target": "Rating"},
+        model={"name": "bpso_knn", "iterations": 10, "search": {"k": [1, 4, 8]}},
+    )
+    run = train(config, tmp_path / "run")
+    assert run.value("strict", "bpso_knn", "accuracy") == pytest.approx(1 / 3, abs=0.05)
+    assert (
+        BPSOKNNClassifier(iterations=10).fit(noise, list("abc") * 200).convergence_[-1]
+        > 1 / 3 + 0.05
+    )
