@@ -22,8 +22,8 @@ from hrml.tables.dates import (
 )
 from hrml.tables.kinds import Kind, infer_kind, is_typed_number
 from hrml.tables.numbers import plain_numbers, read_numbers
-from hrml.tables.reading import Reading
-from hrml.tables.texts import as_text, distinct, holds_any
+from hrml.tables.readings import Reading
+from hrml.tables.texts import as_text, distinct, holds_any, widened
 
 __all__ = ["CellParser", "Kind", "infer_kind", "parse_date"]
 
@@ -158,11 +158,7 @@ def _shown_by_unused(kind: Kind, cells: pd.Series) -> set[str]:
 
 
 def _typed_numbers(cells: pd.Series) -> np.ndarray:
-    if cells.dtype == np.float32 or cells.dtype.type is Decimal:
-        # Through text, their 0.1 is a CSV's 0.1 and not 0.10000000149.
-        numbers = as_text(cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    else:
-        numbers = cells.to_numpy(float, na_value=np.nan)
+    numbers = widened(cells)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 

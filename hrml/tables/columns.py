@@ -13,7 +13,8 @@ _AS_TYPED = str.maketrans("‘’“”‐–—", "''\"\"---")
 
 def tidy(text: str) -> str:
     """The text without invisible marks and without stray, doubled or no-break spaces."""
-    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+    visible = text if text.isprintable() else text.translate(_INVISIBLE)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def fold(text: str) -> str:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hrml.tables.dialect import Dialect
 from hrml.tables.numbers import read_numbers
-from hrml.tables.texts import as_text, holds_any, joined_bytes
+from hrml.tables.texts import as_text, concatenated, holds_any, joined_bytes
 
 _FORMULA = r"^([\s\pZ]*[=+\-@][\s\S]|[\t\r])"
 _SIGNED_NUMBER = (
@@ -71,7 +71,7 @@ def _rows(frame: pd.DataFrame, style: CsvStyle) -> bytes:
     fields = [_fields(column, style) for _, column in frame.items()]
     if len(fields) == 1:  # Readers skip an empty line, but not an empty cell.
         fields[0] = fields[0].fill_null('""')
-    fields[-1] = _join(fields[-1].fill_null(""), "\n")
+    fields[-1] = concatenated(fields[-1].fill_null(""), "\n")
     separator = pa.scalar(style.separator, pa.large_string())
     return joined_bytes(pc.binary_join_element_wise(*fields, separator, null_handling="replace"))
 
@@ -85,7 +85,7 @@ def _fields(column: pd.Series, style: CsvStyle) -> pa.Array:
     # A spreadsheet may split at its own separator, so a formula must not follow a bare one.
     special = f'{style.separator}"\n\r' + (",;\t" if holds_any(texts, "=+@") else ";\t")
     if holds_any(texts, special):
-        quoted = _join('"', pc.replace_substring(texts, '"', '""'), '"')
+        quoted = concatenated('"', pc.replace_substring(texts, '"', '""'), '"')
         texts = pc.if_else(pc.match_substring_regex(texts, f"[{special}]"), quoted, texts)
     return texts
 
@@ -96,9 +96,4 @@ def _defused(texts: pa.Array) -> pa.Array:
     if not pc.any(risky).as_py():
         return texts
     risky = pc.and_not(risky, pc.match_substring_regex(texts, _SIGNED_NUMBER))
-    return pc.if_else(risky, _join("'", texts), texts)
-
-
-def _join(*parts: pa.Array | str) -> pa.Array:
-    pieces = (pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, ""))
-    return pc.binary_join_element_wise(*pieces)
+    return pc.if_else(risky, concatenated("'", texts), texts)

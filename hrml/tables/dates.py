@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from hrml.errors import HrmlError
 from hrml.tables.columns import fold
-from hrml.tables.reading import Reading, is_placeholder
+from hrml.tables.readings import Reading, is_placeholder
 from hrml.tables.texts import by_shape, cell_text
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"

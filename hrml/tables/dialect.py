@@ -18,8 +18,8 @@ NO_SEPARATOR = "\x1f"
 _NOT_A_TABLE = "It is not a table. Save it as CSV UTF-8, Excel or Parquet."
 _SEPARATORS = "\t;,|"
 _BLOCK = 1 << 20
-_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
-"""Windows encodings, likeliest first: a few accents fit several of them equally well."""
+_UNICODE = ["utf_8", "utf_16"]
+_ENCODINGS = [*_UNICODE, "cp1252", "cp1251", "cp932", "cp949", "gb18030", "cp1250"]
 
 csv.field_size_limit(16 * _BLOCK)
 
@@ -56,14 +56,17 @@ def sniff(path: Path) -> Dialect:
 
 
 def _encoding(path: Path) -> str:
+    """The likeliest encoding that fits. A few accents fit many, so the order above decides."""
     sample = _telling_bytes(path)
-    matches = from_bytes(sample, cp_isolation=["utf_8", "utf_16", *_CODE_PAGES], threshold=100)
-    if not matches:
-        raise HrmlError(_NOT_A_TABLE)
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
     chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    fitting = [name for name in ("utf_8", "utf_16") if name in chaos]
-    fitting += [name for name in _CODE_PAGES if chaos.get(name, 101) < min(chaos.values()) + 0.08]
-    return "utf_8_sig" if sample.startswith(codecs.BOM_UTF8) else fitting[0]
+    if re.search(rb"[\x80-\xff]{4}", sample):  # Whole words of another script can be judged.
+        fitting = [n for n in chaos if n in _UNICODE or chaos[n] < min(chaos.values()) + 0.08]
+    else:
+        fitting = [name for name in chaos if name in (*_UNICODE, "cp1252", "cp1250")]
+    if not fitting:
+        raise HrmlError(_NOT_A_TABLE)
+    return "utf_8_sig" if sample.startswith(codecs.BOM_UTF8) else min(fitting, key=_ENCODINGS.index)
 
 
 def _telling_bytes(path: Path) -> bytes:

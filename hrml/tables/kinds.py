@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from hrml.tables.dates import read_dates
 from hrml.tables.numbers import has_codes, plain_numbers, read_numbers
-from hrml.tables.reading import Reading
-from hrml.tables.texts import as_text, distinct
+from hrml.tables.readings import Reading
+from hrml.tables.texts import as_text, distinct, widened
 
 Kind = Literal["number", "date", "category"]
 
@@ -34,7 +34,7 @@ def infer_kind(column: pd.Series) -> Kind:
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "category"
     if is_typed_number(column):
-        return _kind_of_numbers(column.to_numpy(float, na_value=np.nan), column.name)
+        return _kind_of_numbers(widened(column), column.name)
     texts = as_text(column)
     if (numbers := plain_numbers(texts)) is not None:
         return "category" if has_codes(texts) else _kind_of_numbers(numbers, column.name)

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hrml.tables.reading import Reading, is_placeholder
-from hrml.tables.texts import by_shape
+from hrml.tables.readings import Reading, is_placeholder
+from hrml.tables.texts import by_shape, concatenated, holds_any
 
 _MONEY = (
     r"(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[€£¥₹₩₽₺₪₦₱฿₫]|zł|Kč|kr\.?|Rs\.?|Rp\.?"
@@ -92,10 +92,11 @@ def _values(digits: pa.Array, form: _Form, mark: str) -> np.ndarray:
         digits = pc.replace_substring(digits, group, "")
     if mark == ",":
         digits = pc.replace_substring(digits, ",", ".")
-    numbers = digits.cast(pa.float64()).to_numpy()
-    if form.percent:
-        # Rounding makes 12.3% the very number that a workbook's 0.123 is.
-        numbers = np.round(numbers / 100, min(form.end - form.start + 2, 15))
+    if form.percent and not holds_any(digits, "eE"):
+        # Unlike division, this makes 12.3% the very number that a workbook's 0.123 is.
+        numbers = concatenated(digits, "e-2").cast(pa.float64()).to_numpy()
+    else:
+        numbers = digits.cast(pa.float64()).to_numpy() / (100 if form.percent else 1)
     numbers = np.where(np.isfinite(numbers), numbers, np.nan)
     return -numbers if form.negative else numbers
 

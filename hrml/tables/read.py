@@ -120,6 +120,7 @@ def _parquet_blocks(path: Path, whole: bool) -> Iterator[pa.Table]:
         if whole:
             check_size(file.metadata.num_rows, len(names))
         for batch in file.iter_batches(use_threads=False):
+            batch.validate(full=True)
             yield pa.Table.from_batches([batch]).select(stored).rename_columns([*names.values()])
 
 

@@ -19,7 +19,7 @@ def cell_text(cell: object) -> str:
         return repr(float(cell)).removesuffix(".0")
     if isinstance(cell, dt.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return str(cell)
+    return str(cell.tolist() if isinstance(cell, np.ndarray) else cell)
 
 
 def as_text(column: pd.Series) -> pa.Array:
@@ -41,6 +41,13 @@ def as_text(column: pd.Series) -> pa.Array:
         return texts.take(pa.array(codes, mask=codes < 0))
     every_text = [cell_text(cell) for cell in column.tolist()]
     return pa.array(every_text, pa.large_string(), mask=column.isna().to_numpy())
+
+
+def widened(numbers: pd.Series) -> np.ndarray:
+    """Typed numbers as float64. A float32's 0.1 goes through text, or it would be 0.1000000015."""
+    if numbers.dtype == np.float32 or numbers.dtype.type is Decimal:
+        return as_text(numbers).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return numbers.to_numpy(float, na_value=np.nan)
 
 
 def _float_text(numbers: pa.Array) -> pa.Array:
@@ -67,6 +74,11 @@ def joined_bytes(texts: pa.Array) -> bytes:
         return b""
     offsets = _offsets(texts)
     return texts.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
+
+
+def concatenated(*parts: pa.Array | str) -> pa.Array:
+    pieces = (pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, ""))
+    return pc.binary_join_element_wise(*pieces)
 
 
 def holds_any(texts: pa.Array, characters: str) -> bool:

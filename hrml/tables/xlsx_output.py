@@ -17,7 +17,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from hrml.errors import HrmlError
 from hrml.tables.cells import CellParser, infer_kind
-from hrml.tables.texts import as_text, cell_text
+from hrml.tables.texts import as_text, cell_text, widened
 
 MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
@@ -36,9 +36,9 @@ class XlsxOutput:
         options = {"constant_memory": True, "tmpdir": self._spill.name, "use_zip64": True}
         self._book = xlsxwriter.Workbook(path, options)
         self._sheet = self._book.add_worksheet()
-        self._day, self._moment, self._clock = (
+        self._day, self._moment, self._clock, self._duration = (
             self._book.add_format({"num_format": pattern})
-            for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
+            for pattern in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss")
         )
         self._text_columns = text_columns
         self._parser: CellParser | None = None
@@ -108,7 +108,8 @@ class XlsxOutput:
         elif isinstance(cell, dt.date) and cell.year >= 1900:
             self._sheet.write_datetime(self._rows, position, cell, self._day)
         elif isinstance(cell, dt.time | dt.timedelta):
-            self._sheet.write_datetime(self._rows, position, cell, self._clock)
+            style = self._clock if isinstance(cell, dt.time) else self._duration
+            self._sheet.write_datetime(self._rows, position, cell, style)
         else:
             self._write_text(position, cell_text(cell))
 
@@ -147,7 +148,10 @@ def _plain_numbers(parser: CellParser, frame: pd.DataFrame) -> dict[str, np.ndar
 
 
 def _cells(column: pd.Series, numbers: np.ndarray | None, block: slice) -> list[Any]:
-    cells = column.iloc[block].to_numpy(object, copy=True)
+    column = column.iloc[block]
+    if column.dtype == np.float32:
+        column = pd.Series(widened(column))
+    cells = column.to_numpy(object, copy=True)
     cells[pd.isna(cells)] = None
     if numbers is not None:
         cells = np.where(np.isnan(numbers[block]), cells, numbers[block])

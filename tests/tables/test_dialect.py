@@ -1,0 +1,56 @@
+import pytest
+
+TABLE = [["Name", "Pay"], ["José Núñez", "1,5"], ["Françoise Lefèvre", "€2"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_separators_and_line_ends(saved, rows_of, encoding, separator, end):
+    assert rows_of(saved(end.join(map(separator.join, TABLE)).encode(encoding))) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "£3"),
+        ("cp1252", "Søren Ågård"),
+        ("cp1252", "São João"),
+        ("cp1252", "Master’s"),
+        ("cp1252", "1\u00a0234"),
+        ("cp1251", "Иван Петров бухгалтер"),
+        ("cp949", "영업부 김철수 과장"),
+        ("utf-8", "℃ µ ㎡ № ✅"),
+    ],
+)
+def test_code_pages(saved, rows_of, encoding, text):
+    assert rows_of(saved(f"id,name\n1,{text}\n".encode(encoding)))[1] == ["1", text]
+
+
+def test_the_first_accent_may_lie_deep_in_the_file(saved, rows_of):
+    text = "id,name\n" + f"1,{'x' * 200}\n" * 12_000 + "2,Zoë\n"
+    assert rows_of(saved(text.encode("cp1252")))[-1] == ["2", "Zoë"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sep=;\na;b\n1;x, y\n",
+        'a, b\n1, "x, y"\n',
+        "Staff, all sites\n\na;b\n1;x, y\n",
+        'Staff\nSecret\nPage one\n\na,b\n1,"x, y"\n',
+        '"Staff\nlist"\n"a\n",b\n1,"x, y"\n',
+    ],
+)
+def test_separator_is_not_misled(saved, rows_of, text):
+    assert rows_of(saved(text)) == [["a", "b"], ["1", "x, y"]]
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [["Nurse", "Cook"], ["Accountant, tax", "Manager, sales"], ["Cook", "a;b", "Nurse", "Vet"]],
+)
+def test_one_column_is_not_split(saved, rows_of, titles):
+    assert rows_of(saved("\n".join(["Job title", *titles]))) == [
+        [cell] for cell in ["Job title", *titles]
+    ]
