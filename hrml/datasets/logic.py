@@ -11,7 +11,9 @@ from hrml.tables.columns import find_column
 def aera(table: pd.DataFrame) -> Dataset:
     features = [column for column in table if column != "ACTION"]
     roles = Roles(target="ACTION", positive="1", categorical=features, keep=features)
-    note = "A row is a request, as in the paper, so one role's requests fall on both sides of a split."
+    note = (
+        "A row is a request, as in the paper, so one role's requests fall on both sides of a split."
+    )
     return Dataset(table, roles, (note,), people=False)
 
 
@@ -21,7 +23,9 @@ def bdmc(table: pd.DataFrame) -> Dataset:
 
 
 def ccdp(table: pd.DataFrame) -> Dataset:
-    return Dataset(table, Roles(target="default_payment_next_month", positive="1", id="ID"))
+    codes = ["SEX", "EDUCATION", "MARRIAGE"]
+    roles = Roles(target="default_payment_next_month", positive="1", id="ID", categorical=codes)
+    return Dataset(table, roles)
 
 
 def drdd(table: pd.DataFrame) -> Dataset:

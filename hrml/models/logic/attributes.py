@@ -40,7 +40,7 @@ def round_between(low: float, high: float) -> float:
     """A number of few digits, from `low` up to but not including `high`."""
     low, high = float(low), float(high)
     first = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
-    for digits in range(max(first, -307), first + 17):
+    for digits in range(max(first, -290), first + 17):
         for cut in (round(low / 2 + high / 2, digits), round(low, digits)):
             if low <= cut < high:
                 return cut + 0.0
@@ -74,7 +74,8 @@ def best_cut(values: np.ndarray, gains: np.ndarray) -> float | None:
 
 def rate_folds(rows: int, groups: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:
     """A random fold for each row, the same within a group."""
-    folds = rng.integers(_FOLDS, size=rows)
+    # A stream of its own: data generated from the same seed must not line up with the folds.
+    folds = rng.spawn(1)[0].permutation(rows if groups is None else groups.max() + 1) % _FOLDS
     return folds if groups is None else folds[groups]
 
 

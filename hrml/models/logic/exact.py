@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
-from hrml.models.logic.mining import Mined, mine_attributes, refine_cuts, two_valued_attributes
+from hrml.models.logic.mining import (
+    Mined,
+    mine_attributes,
+    prefer_plain,
+    refine_cuts,
+    two_valued_attributes,
+)
 from hrml.models.logic.patterns import OBJECTIVES, class_weights
 from hrml.models.logic.rule import RuleClassifier
 
@@ -28,7 +34,7 @@ class Exact3SATClassifier(RuleClassifier):
     random_state : seeds the search
     """
 
-    _parameter_constraints: Any = {  # noqa: RUF012
+    _parameter_constraints: Any = {
         "objective": [StrOptions(OBJECTIVES)],
         "penalty": [Interval(Real, 0, None, closed="left")],
         "restarts": [Interval(Integral, 0, None, closed="left")],
@@ -59,4 +65,5 @@ class Exact3SATClassifier(RuleClassifier):
             mined = Mined.best(mined.attributes, mined.answers, y, weights)
         if given := two_valued_attributes(X, levels):
             mined = max(Mined.best(*given, y, weights), mined, key=Mined.rank)
+        prefer_plain(mined, levels)
         self._keep(X, y, mined.attributes, mined.answers, mined.formula, mined.described)

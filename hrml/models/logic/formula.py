@@ -25,7 +25,8 @@ def by_position(values: np.ndarray) -> np.ndarray:
 
 def satisfied(signs: np.ndarray, states: np.ndarray) -> np.ndarray:
     """Whether each clause holds in each state."""
-    return by_position(signs == states).any(axis=0)
+    first, second, third = by_position(signs == states)
+    return first | second | third
 
 
 def cost(signs: np.ndarray, states: np.ndarray) -> np.ndarray:

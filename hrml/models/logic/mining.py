@@ -50,6 +50,7 @@ class Mined:
         """The exactly best formula, with the clause that rejects most rows first."""
         counts = count_patterns(patterns_of(answers, len(y)), y, len(answers))
         formula, described = best_formula(counts * weights)
+        described = described if formula else int(counts.sum(axis=0).argmax())
         formula.sort(key=lambda clause: -counts[failures([clause], len(answers)) > 0].sum())
         said = described ^ (failures(formula, len(answers)) > 0)
         earned = int((counts * weights)[np.arange(len(counts)), said].sum())
@@ -84,7 +85,7 @@ def mine_attributes(
     searches = [TermSearch(table, shares, covered, penalty) for covered in (0, 1)]
     results = [(search, search.run(restarts, rng)) for search in searches]
     _, terms = max(results, key=lambda result: result[0].score(result[1]))
-    conditions = [condition for term in terms for condition in term]
+    conditions = sorted((c for term in terms for c in term), key=lambda c: c.column)
     found = [_attribute(condition, table, *scale(condition.column)) for condition in conditions]
     return [attribute for attribute, _ in found], [answers for _, answers in found]
 
@@ -111,6 +112,20 @@ def refine_cuts(mined: Mined, X: np.ndarray, y: np.ndarray, weights: np.ndarray)
             moved |= not np.array_equal(answers, mined.answers[i])
             mined.answers[i] = answers
     return moved
+
+
+def prefer_plain(mined: Mined, levels: np.ndarray) -> None:
+    """Turn "is not 'No'" into "is 'Yes'" wherever that names no more levels."""
+    for clause in mined.formula:
+        for place, literal in enumerate(clause):
+            i = abs(literal) - 1
+            attribute = mined.attributes[i]
+            count, named = levels[attribute["column"]], attribute["levels"]
+            if literal < 0 and len(named) < count <= min(2 * len(named), FEW_LEVELS):
+                attribute["levels"] = [level for level in range(count) if level not in named]
+                attribute["missing"] = not attribute["missing"]
+                mined.answers[i] = ~mined.answers[i]
+                clause[place] = -literal
 
 
 def two_valued_attributes(X: np.ndarray, levels: np.ndarray) -> Answered | None:
@@ -147,8 +162,9 @@ def _attribute(
         attribute["levels"] = [level for level in condition.bins if level != MISSING]
     elif condition.bins[0] < len(edges):
         low = edges[condition.bins[0]]
+        high = values.min(where=values > low, initial=np.inf)
         if rates:
-            attribute, above = rates.split(j, low)
+            attribute, above = rates.split(j, (low + high) / 2)
             return attribute, (values > low) == above
-        attribute["cut"] = round_between(low, values.min(where=values > low, initial=np.inf))
+        attribute["cut"] = round_between(low, high)
     return attribute, settle(attribute, values)

@@ -50,14 +50,14 @@ class HopfieldClassifier(RuleClassifier):
     positive : the class that the formula describes; by default the second
     columns : up to nine names, three to a clause; by default the nine that best tell the classes
         apart, in the table's order. Fewer than nine are repeated.
-    objective : what picks among the formulas: "balanced_accuracy", or the paper's "accuracy"
+    objective : what picks among the formulas: the paper's "accuracy", or "balanced_accuracy"
     trials : random starts of each network
     combinations : networks learned
     max_iterations : where a learner gives up
     random_state : seeds the learner and the starts
     """
 
-    _parameter_constraints: Any = {  # noqa: RUF012
+    _parameter_constraints: Any = {
         "learner": [StrOptions(set(LEARNERS))],
         "neurons": [Interval(Integral, ATTRIBUTES, MAX_NEURONS, closed="both")],
         "positive": "no_validation",
@@ -75,7 +75,7 @@ class HopfieldClassifier(RuleClassifier):
         neurons: int = ATTRIBUTES,
         positive: Any = None,
         columns: list[str] | None = None,
-        objective: str = "balanced_accuracy",
+        objective: str = "accuracy",
         trials: int = 100,
         combinations: int = 100,
         max_iterations: int = MAX_ITERATIONS,
@@ -118,8 +118,8 @@ class HopfieldClassifier(RuleClassifier):
     def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
         described = self._positive_class()
         folds = rate_folds(len(y), groups, np.random.default_rng(self.random_state))
-        split = {j: _split(j, X[:, j], self.levels_[j], y, folds) for j in self._columns()}
-        chosen = list(split)
+        chosen = self._columns()
+        split = {j: _split(j, X[:, j], self.levels_[j], y, folds) for j in chosen}
         if self.columns is None:
             useful = [j for j in chosen if 0 < split[j][1].sum() < len(y)]
             chosen = sorted(sorted(useful, key=lambda j: -_separation(split[j][1], y))[:ATTRIBUTES])
@@ -132,6 +132,8 @@ class HopfieldClassifier(RuleClassifier):
             del self.measures_["seconds"]
             best = choose(candidates, counts, described, self.objective)
             formula = _simplified((slots + 1) * (2 * pattern_bits(ATTRIBUTES)[:, best] - 1))
+        if not formula:
+            described = int(np.bincount(y).argmax())
         self._keep(X, y, attributes, answers, formula, described)
 
     def _positive_class(self) -> int:

@@ -37,29 +37,35 @@ class TermSearch:
 
     def run(self, restarts: int, rng: np.random.Generator) -> Terms:
         """Build terms greedily, then keep replacing some of the best rule's by new ones."""
-        best = self._complete((), None)
-        for _ in range(restarts):
+        best = self._descend(self._fill((), self.price, None), self.price)
+        for attempt in range(restarts):
             survivors = rng.permutation(len(best))[: rng.choice([0, 1, 2, 2])]
-            trial = self._complete(tuple(best[i] for i in survivors), rng)
-            best = max(best, trial, key=self.score)
+            # Some terms pay only together, so every other attempt is built free of charge.
+            price = self.price * (attempt % 2)
+            trial = self._descend(self._fill(tuple(best[i] for i in survivors), price, rng), price)
+            best = max(best, self._descend(trial, self.price), key=self.score)
         return best
 
-    def score(self, terms: Terms) -> float:
+    def score(self, terms: Terms, price: float | None = None) -> float:
         """The arcsine makes the standard error the same at every accuracy."""
         sizes = self._sizes(self._union(terms))
         objective = self.floor + self.gains[0] * sizes[0] + self.gains[1] * sizes[1]
         size = sum(condition.size for term in terms for condition in term)
-        return math.asin(math.sqrt(min(max(objective, 0), 1))) - self.price * size
+        charge = size * (self.price if price is None else price)
+        return math.asin(math.sqrt(min(max(objective, 0), 1))) - charge
 
-    def _complete(self, terms: Terms, rng: np.random.Generator | None) -> Terms:
+    def _fill(self, terms: Terms, price: float, rng: np.random.Generator | None) -> Terms:
         for _ in range(CLAUSES - len(terms)):
-            terms = self._improve(terms, self._grow(terms, rng))
+            terms = self._improve(terms, self._grow(terms, rng), price)
+        return terms
+
+    def _descend(self, terms: Terms, price: float) -> Terms:
         while True:
-            before = self.score(terms)
+            before = self.score(terms, price)
             for term in terms:
                 others = tuple(other for other in terms if other is not term)
-                terms = self._improve(others, term)
-            if self.score(terms) <= before:
+                terms = self._improve(others, term, price)
+            if self.score(terms, price) <= before:
                 return terms
 
     def _grow(self, others: Terms, rng: np.random.Generator | None) -> Term:
@@ -74,16 +80,16 @@ class TermSearch:
             rows &= condition.rows
         return term
 
-    def _improve(self, others: Terms, term: Term) -> Terms:
+    def _improve(self, others: Terms, term: Term, price: float) -> Terms:
         """Replace, add or drop one condition at a time, and at last the whole term if need be."""
         free = self.table.everyone & ~self._union(others)
-        best = self.score((*others, term))
+        best = self.score((*others, term), price)
         while True:
             rests = [term[:i] + term[i + 1 :] for i in range(min(len(term) + 1, LITERALS))]
             trials = rests + [(*rest, self._best_on(_within(free, rest))) for rest in rests]
-            scores = [self.score((*others, trial)) if trial else -math.inf for trial in trials]
+            scores = [self.score((*others, t), price) if t else -math.inf for t in trials]
             if max(scores) <= best:
-                return (*others, term) if term and best > self.score(others) else others
+                return (*others, term) if term and best > self.score(others, price) else others
             best = max(scores)
             term = trials[scores.index(best)]
 

@@ -24,10 +24,10 @@ def literal_text(
         named = [levels[i] for i in attribute["levels"]]
         text = f"{name} is {'' if plain else 'not '}{_listed(named, max_levels)}"
         if has_missing and not plain and not holds_if_missing:
-            return f"{text} nor missing"
+            return f"{text} (nor missing)"
     else:
         return f"{name} is {'' if holds_if_missing else 'not '}missing"
-    return f"{text} or missing" if has_missing and holds_if_missing else text
+    return f"{text} (or missing)" if has_missing and holds_if_missing else text
 
 
 def rule_text(clauses: Sequence[str], labels: Sequence[str], decided: np.ndarray) -> str:
