@@ -111,6 +111,8 @@ class CellParser:
                 f"{cells[at[0]].as_py()[:60]!r}{more}. Correct or empty such cells, or list the "
                 "column under `categorical` or `drop` in the config."
             )
+        if reading.clash:
+            raise HrmlError(f"In column '{name}', {reading.clash}")
         self._conventions[kind].observe(name, reading.shown, reading.hint, reading.leaning)
         first, second = reading.values.values()
         missing = NO_DATE if kind == "date" else np.nan

@@ -24,13 +24,17 @@ def fold(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED))
 
 
+def _run_together(name: object) -> str:
+    return fold(str(name)).replace(" ", "").replace("_", "")
+
+
 def find_column(name: str, columns: Iterable[str]) -> str:
-    """The column with exactly this name, or else the only one that is spelled the same."""
+    """The column with exactly this name, or else the only one that differs in case or spacing."""
     known = list(columns)
     if name in known:
         return name
-    key = fold(str(name))
-    alike = [column for column in known if fold(str(column)) == key]
+    alike = [column for column in known if fold(str(column)) == fold(str(name))]
+    alike = alike or [column for column in known if _run_together(column) == _run_together(name)]
     if not alike:
         raise HrmlError(f"There is no column named '{name}'. {suggest(name, known)}")
     if len(alike) > 1:

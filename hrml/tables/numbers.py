@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hrml.tables.readings import Reading, is_placeholder
-from hrml.tables.texts import by_shape, concatenated, holds_any
+from hrml.tables.texts import by_shape, concatenated, holds_any, joined_bytes
 
 _MONEY = (
     r"(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|[€£¥₹₩₽₺₪₦₱฿₫]|zł|Kč|kr\.?|Rs\.?|Rp\.?"
@@ -58,10 +58,14 @@ def read_numbers(texts: pa.Array) -> Reading:
     values = {mark: np.full(len(texts), np.nan) for mark in ".,"}
     reading = Reading(values, np.zeros(len(texts), bool))
     doubtful, has_small_whole, doubt = 0, False, None
+    is_percent = np.zeros(len(texts), bool)
+    if b"\xef\xbc" in joined_bytes(texts):  # Full-width digits start with these bytes.
+        texts = pc.utf8_normalize(texts, "NFKC")
     for shape, at in by_shape(texts):
         if not (form := _form(shape)):
             reading.stray[at] = not is_placeholder(shape)
             continue
+        is_percent[at] = form.percent
         digits = pc.utf8_slice_codeunits(texts.take(at), form.start, form.end)
         marks = [mark for mark in form.groups if mark in shape[form.start : form.end]]
         if len(form.groups) == 1 or not marks:
@@ -84,6 +88,15 @@ def read_numbers(texts: pa.Array) -> Reading:
     # Decimals are padded to three places in every cell or vary in length; thousands do neither.
     if has_small_whole and doubtful >= 3:
         reading.leaning = doubt
+    if is_percent.any():
+        sizes = np.abs(values["."])
+        if len(
+            bare := np.flatnonzero(~is_percent & (sizes > 5 * sizes[is_percent].max(initial=1)))
+        ):
+            reading.clash = (
+                f"'{texts[is_percent.argmax()]}' has a percent sign and '{texts[bare[0]]}' has "
+                "none. Give every cell the sign, or none of them."
+            )
     return reading
 
 

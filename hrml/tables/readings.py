@@ -31,6 +31,8 @@ class Reading:
     """The convention that the doubtful texts' form all but proves, as `$52,000` does."""
     leaning: str | None = None
     """The convention that the doubtful texts suggest when taken together."""
+    clash: str | None = None
+    """Why the texts cannot all be on one scale, with the remedy."""
 
     def present(self) -> np.ndarray:
         return ~np.isnan(next(iter(self.values.values())))

@@ -34,6 +34,7 @@ def test_the_shown_spelling_has_the_same_key(text):
 def test_find_column():
     assert find_column("age", ["Age", "age"]) == "age"
     assert find_column("left ", ["Age", "Left"]) == "Left"
+    assert find_column("JobRole", ["Age", "job_role"]) == "job_role"
     with pytest.raises(HrmlError, match="Did you mean 'Attrition'"):
         find_column("Atrition", ["Age", "Attrition"])
     with pytest.raises(HrmlError, match="exact name"):

@@ -27,6 +27,7 @@ from hrml.errors import HrmlError
         "3-": -3,
         " 1,5E+3 ": 1500,
         ".5": 0.5,
+        "４１": 41,
     }.items(),
 )
 def test_spellings(parsed, text, value):
@@ -52,3 +53,9 @@ def test_other_text_is_named(parsed, text):
 def test_percentages_are_the_workbooks_numbers(parsed):
     values = np.arange(10_001) / 10_000
     np.testing.assert_array_equal(parsed("number", [f"{value:.2%}" for value in values]), values)
+
+
+def test_percentages_beside_bare_numbers(parsed):
+    assert parsed("number", ["15%", "0.2", "0"]).tolist() == [0.15, 0.2, 0]
+    with pytest.raises(HrmlError, match="'15%' has a percent sign and '20' has none"):
+        parsed("number", ["15%", "20"])
