@@ -2,8 +2,13 @@
 
 import subprocess
 import sys
+import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+import psutil
 
 
 def best_seconds(work: Callable[[], object], runs: int = 3) -> float:
@@ -16,19 +21,36 @@ def best_seconds(work: Callable[[], object], runs: int = 3) -> float:
     return min(times)
 
 
-_WATCH = (
-    "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[2:], check=True, stdout=subprocess.DEVNULL, timeout=float(sys.argv[1]));"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
-
-
 def process_cost(arguments: Sequence[str], cap: float = 600) -> tuple[float, float]:
-    """Wall seconds and peak megabytes of `python ARGUMENTS` in a new process."""
-    start = time.perf_counter()
-    command = [sys.executable, "-c", _WATCH, str(cap), sys.executable, *arguments]
-    peak = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return time.perf_counter() - start, int(peak) / 1024
+    """Wall seconds of `python ARGUMENTS`, and the peak megabytes of it and its workers together.
+
+    Raises `subprocess.TimeoutExpired` at the cap, and `CalledProcessError` for a failure.
+    """
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as errors:
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        ended = threading.Event()
+
+        def watch() -> None:
+            nonlocal peak
+            while not ended.wait(0.05):
+                with suppress(psutil.Error):
+                    family = [process, *process.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_info().rss for member in family))
+                    if time.perf_counter() - start > cap:
+                        process.kill()
+
+        threading.Thread(target=watch).start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        ended.set()
+        if seconds > cap:
+            raise subprocess.TimeoutExpired(command, cap)
+        if status:
+            errors.seek(0)
+            raise subprocess.CalledProcessError(status, command, stderr=errors.read())
+    return seconds, peak / 2**20
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

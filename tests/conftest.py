@@ -1,4 +1,5 @@
 import socket
+import sys
 
 import pytest
 
@@ -27,3 +28,22 @@ def no_downloads(monkeypatch):
         return resolve(host, *args, **kwargs)
 
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
+
+
+@pytest.fixture
+def hrml_cli(tmp_path, monkeypatch, capsys):
+    """Runs a command line in this process, in an empty folder, as the installed script would."""
+    from hrml.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["hrml", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed = capsys.readouterr()
+        assert (ended.value.code or 0) == status, printed.err
+        return printed
+
+    return run

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hrml.cli import catalogue, experiments, own_file
+from hrml.cli import catalogue, code, experiments, own_file, simulate
 from hrml.errors import HrmlError
 
 app = typer.Typer(
@@ -19,9 +19,11 @@ for command in (
     own_file.init,
     experiments.train,
     own_file.predict,
+    code.code,
     experiments.preprocess,
     experiments.evaluate,
     experiments.mcnemar,
+    simulate.simulate,
     experiments.tables,
     catalogue.models,
 ):

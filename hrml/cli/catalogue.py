@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from hrml.cli.options import Overwrite, TableOut
+
 data = typer.Typer(
     help="List or download the built-in datasets.\n\nExample: hrml data list",
     no_args_is_help=True,
@@ -54,6 +56,25 @@ def fetch(
     for name in names or public:
         for file in [name] if name in sources.sources() else files_of(name):
             show(str(sources.fetch(file)))
+
+
+@data.command()
+def sample(
+    out: TableOut,
+    rows: Annotated[int, typer.Option(min=1, max=2_000_000, help="How many people.")] = 1500,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed gives other people.")] = 0,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a synthetic staff file to try the commands on.
+
+    Example: hrml data sample -o staff.xlsx
+    """
+    from hrml.cli.console import say
+    from hrml.datasets.workforce import synthetic_workforce
+    from hrml.tables.write import write_table
+
+    write_table(synthetic_workforce(rows, seed), out, overwrite=overwrite)
+    say(f"Wrote {rows:,} synthetic employees to {out}.")
 
 
 def models(

@@ -27,3 +27,6 @@ Overwrite = Annotated[
 AsOf = Annotated[
     str | None, typer.Option(metavar="YYYY-MM-DD", help="The day from which dates are measured.")
 ]
+TableOut = Annotated[
+    Path, typer.Option("--out", "-o", metavar="OUT", help="A .csv, .tsv, .xlsx or .parquet file.")
+]

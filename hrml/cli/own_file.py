@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hrml.cli.options import AsOf, Overwrite, SheetName
+from hrml.cli.options import AsOf, Overwrite, SheetName, TableOut
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="A CSV, TSV, Excel, ODS or Parquet file.")
@@ -58,10 +58,7 @@ def init(
 def predict(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="A run's model.hrml.")],
     file: File,
-    out: Annotated[
-        Path,
-        typer.Option("--out", "-o", metavar="OUT", help="A .csv, .tsv, .xlsx or .parquet file."),
-    ],
+    out: TableOut,
     reasons: Annotated[bool, typer.Option(help="Give each row's three main reasons.")] = True,
     as_of: AsOf = None,
     sheet: SheetName = None,

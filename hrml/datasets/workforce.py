@@ -21,7 +21,7 @@ _EXPORTED = pd.Timestamp("2025-01-01")
 
 
 def synthetic_workforce(rows: int = 1500, seed: int = 0) -> pd.DataFrame:
-    """Numbers, categories, a date and an ID, with some cells missing. About a fifth leave."""
+    """Numbers, categories, a date and an ID, with some cells missing. About one in six leaves."""
     rng = np.random.default_rng(seed)
     level = rng.choice([1, 2, 3, 4, 5], rows, p=[0.35, 0.3, 0.2, 0.1, 0.05])
     department = rng.integers(len(_DEPARTMENT_EFFECTS), size=rows)
@@ -40,7 +40,8 @@ def synthetic_workforce(rows: int = 1500, seed: int = 0) -> pd.DataFrame:
     )
     staff = pd.DataFrame(
         {
-            "Employee No": "S" + pd.Series(np.arange(1, rows + 1)).astype(str).str.zfill(7),
+            "Employee No": f"SYNTHETIC-{seed}-"
+            + pd.Series(np.arange(1, rows + 1)).astype(str).str.zfill(7),
             "Department": pd.Index(list(_DEPARTMENT_EFFECTS))[department],
             "Region": pd.Index(["NA", "EMEA", "APAC", "LATAM"])[rng.integers(4, size=rows)],
             "Job Level": level,

@@ -22,7 +22,7 @@ def counts_of(confusion: np.ndarray) -> Counts:
     return Counts(np.diag(confusion), confusion.sum(axis=0), confusion.sum(axis=1))
 
 
-def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+def ratio(above: np.ndarray, below: np.ndarray | np.number) -> np.ndarray:
     """0 where there is nothing to divide by."""
     return above / np.where(below == 0, np.inf, below)
 

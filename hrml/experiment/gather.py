@@ -69,7 +69,9 @@ class Gathered:
             for position, model in enumerate(self._models)
             if (repeats := self._series("paper", position))
         }
-        published = {model.label: paper.published(dataset, model.name) for model in self._models}
+        # A model listed again under another label is a variant that the paper did not print.
+        first = {model.name: model.label for model in reversed(self._models)}
+        published = {label: paper.published(dataset, name) for name, label in first.items()}
         return Results(arranged.classes, arranged.positive, trials, published)
 
     def model(self, data: Prepared, dataset: Dataset) -> Model:

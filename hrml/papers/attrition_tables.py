@@ -8,7 +8,7 @@ import pandas as pd
 from hrml.evaluation.metrics import confusion_matrix, ratio
 from hrml.evaluation.run import Run
 from hrml.report.canvas import BLUE, ORANGE, canvas
-from hrml.report.sheet import Sheet, number
+from hrml.report.sheet import Sheet, number, p_text
 from hrml.report.sheets import main_confusion
 
 _NAMES = {"ea1": "EA.I", "ea2": "EA.II"}
@@ -63,7 +63,8 @@ def paper_rows(confusion: np.ndarray) -> dict[str, float]:
 
 
 def table_1(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
-    rows, figures = [], {}
+    rows = []
+    figures: dict[str, bytes] = {}
     for run in (runs["fci_ea1"], runs["fci_ea2"]):
         for model in run.results["paper"].trials:
             strict = _strict_rows(run, model)
@@ -117,7 +118,7 @@ def table_2(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
 
 def mcnemar_beside_paper(run: Run) -> Sheet:
     def verdict(p: float) -> str:
-        return "" if np.isnan(p) else f"{p:.3g}, {'rejected' if p < 0.05 else 'not rejected'}"
+        return "" if np.isnan(p) else f"{p_text(p)}, {'rejected' if p < 0.05 else 'not rejected'}"
 
     dataset, main = run.summary.dataset, run.config.model
     printed = _TABLE_2[dataset] if main.name == "fci_wasd" else {}

@@ -1,5 +1,7 @@
 """Turns a table into finite numbers, for the models that take nothing else."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -45,7 +47,7 @@ class Encoder:
         )
 
     def _learn(self, coded: np.ndarray, y: np.ndarray, names: list[str]) -> None:
-        plan = []
+        plan: list[tuple[int, str, str, Any]] = []
         for j, (name, levels, column) in enumerate(zip(names, self.levels, coded.T, strict=True)):
             missing = np.isnan(column)
             if levels is None:

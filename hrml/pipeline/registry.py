@@ -65,7 +65,7 @@ MODELS = {
     "logistic_regression": Entry("models.linear:LogisticClassifier", "Logistic regression without a penalty", calibrated=True),
     "linear_svm": Entry("models.linear:LinearSVMClassifier", "A linear support vector machine"),
     "naive_bayes": Entry("models.bayes:GaussianBayesClassifier", "Gaussian naive Bayes"),
-    "kernel_naive_bayes": Entry("models.bayes:KernelBayesClassifier", "Naive Bayes on kernel densities"),
+    "kernel_naive_bayes": Entry("models.bayes:KernelBayesClassifier", "Naive Bayes on kernel densities", balanced=True),
     "narrow_network": Entry("models.network:NarrowNetworkClassifier", "A network of 10 ReLU units"),
     "coarse_tree": Entry(_TREE, "A tree of at most 4 splits", {"max_splits": 4}),
     "fine_tree": Entry(_TREE, "A tree of at most 100 splits", {"max_splits": 100}),

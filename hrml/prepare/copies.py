@@ -1,5 +1,7 @@
 """Finds the records of one person: by key, as exact duplicates, and as near copies."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
@@ -14,7 +16,11 @@ _RARE_BITS = 4.5
 """A value is rare when fewer than about one row in 23 has it."""
 _MARGIN_BITS = 7
 """Beyond the number of pairs, so that chance joins a pair in under one file in a hundred."""
-_LARGEST_SHARE, _LARGEST_FLOOR = 0.01, 20
+_KEY_COLUMNS = 10
+_KEY_COVERAGE = 0.3
+_KEY_AGREEMENT = 0.6
+"""Cohen's kappa between the outcomes of rows that share a hidden key."""
+_BLOCK_CELLS = 2_000_000
 
 
 def join(rows: int, *labelings: np.ndarray) -> np.ndarray:
@@ -34,60 +40,107 @@ def exact_duplicates(values: Values) -> np.ndarray:
     return np.where(values.distinctive(), pd.factorize(values.key())[0], -1)
 
 
+def hidden_key(values: Values, y: np.ndarray, groups: np.ndarray) -> list[int] | None:
+    """Two columns that together identify a person whose rows are still in several `groups`.
+
+    Such rows share the pair far more often than chance allows, and then share the outcome too.
+    This finds copies that are edited too heavily to pass as near copies.
+    """
+    distinct = values.distinct_rows()
+    people = len(np.unique(groups))
+    best, most_joined = None, 0.0
+    for pair in combinations(np.argsort(-values.entropy, kind="stable")[:_KEY_COLUMNS].tolist(), 2):
+        coincidence = np.prod([np.sum(4.0 ** -values.bits[j]) for j in pair])
+        if coincidence * people > 1:
+            continue
+        key = pd.factorize(values.key(pair)[distinct])[0]
+        if key.max() > (1 - _KEY_COVERAGE / 2) * len(key):
+            continue
+        once = ~pd.Index(key * len(groups) + groups[distinct]).duplicated()
+        key, outcome = key[once], y[distinct][once]
+        sizes = np.bincount(key)
+        sharing, by_chance = _pairs(sizes), coincidence * len(key) ** 2 / 2
+        widespread = np.mean(sizes[key] > 1) > _KEY_COVERAGE and sizes.max() <= _largest(len(key))
+        if not widespread or sharing < 5 * by_chance:
+            continue
+        agreeing = _pairs(np.bincount(key * (y.max() + 1) + outcome)) / sharing
+        strangers = np.sum((np.bincount(outcome) / len(key)) ** 2)
+        excess = agreeing - strangers
+        if excess > _KEY_AGREEMENT * (1 - strangers) and excess * sharing > most_joined:
+            best, most_joined = sorted(pair), excess * sharing
+    return best
+
+
 def near_copies(values: Values, groups: np.ndarray) -> np.ndarray:
     """`groups`, merged wherever two rows agree on far more rare values than chance allows.
 
     The surest pairs merge first, and no merger makes a group of over 1% of the rows, so a few
     mixed records cannot chain a whole file together.
     """
-    distinct = np.unique(values.key(), return_index=True)[1]
-    first, second = _candidates(values, distinct)
-    apart = groups[first] != groups[second]
-    first, second = first[apart], second[apart]
-    odds, rare, share = _evidence(values, first, second)
-    rows_bits = np.log2(len(distinct))
-    sure = (odds > 2 * rows_bits - 1 + _MARGIN_BITS) & (rare > rows_bits + 3) & (share > 0.5)
-    first, second, share = first[sure], second[sure], share[sure]
-    largest = max(_LARGEST_SHARE * len(groups), _LARGEST_FLOOR)
+    distinct = values.distinct_rows()
+    pairs = _candidates(values, distinct)
+    pairs = pairs[:, groups[pairs[0]] != groups[pairs[1]]]
+    blocks = np.array_split(pairs, 1 + pairs.shape[1] * len(values.codes) // _BLOCK_CELLS, axis=1)
+    likeness = np.concatenate([_likeness(values, block, len(distinct)) for block in blocks])
     for least in np.linspace(0.95, 0.5, 10):
-        pairs = share > least
-        merged = _components(groups.max() + 1, groups[first[pairs]], groups[second[pairs]])[groups]
-        chained = np.bincount(merged)[merged] > largest
-        groups = pd.factorize(np.where(chained, -1 - groups, merged))[0]
-        # A pair that would chain is given up, so that it cannot block the weaker ones after it.
-        undecided = ~pairs
-        first, second, share = first[undecided], second[undecided], share[undecided]
+        # A pair is tried once: one that would chain must not block the weaker ones after it.
+        tried = likeness > least
+        if tried.any():
+            merged = _components(groups.max() + 1, *groups[pairs[:, tried]])[groups]
+            chained = np.bincount(merged)[merged] > _largest(len(groups))
+            groups = pd.factorize(np.where(chained, -1 - groups, merged))[0]
+            likeness[tried] = 0
     return groups
 
 
-def _candidates(values: Values, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of rows that agree on some band of columns: at most one pair a row for each band."""
+def _candidates(values: Values, rows: np.ndarray) -> np.ndarray:
+    """2 x pairs: rows that agree on some band of columns, at most one pair a row for each band."""
     pairs = [np.empty(0, dtype=np.int64)]
     for band in draw_bands(values.entropy, np.log2(len(rows)) + 4, _BANDS):
         key = values.key(band)[rows]
-        order = np.argsort(key)
+        shared = np.flatnonzero(pd.Index(key).duplicated(keep=False))
+        order = shared[np.argsort(key[shared], kind="stable")]
         same = np.flatnonzero(key[order][1:] == key[order][:-1])
-        ends = np.sort([rows[order[same]], rows[order[same + 1]]], axis=0)
-        pairs.append(ends[0] * values.rows + ends[1])
-    first, second = np.divmod(pd.unique(np.concatenate(pairs)), values.rows)
-    return first, second
+        pairs.append(rows[order[same]] * values.rows + rows[order[same + 1]])
+    return np.array(np.divmod(pd.unique(np.concatenate(pairs)), values.rows))
 
 
-def _evidence(
-    values: Values, first: np.ndarray, second: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each pair: the log2 likelihood ratio of copy to strangers (Fellegi and Sunter), the
-    bits of the rare values they agree on, and the share of their information they agree on."""
-    odds, rare, agreed, total = np.zeros((4, len(first)))
-    for codes, bits in zip(values.codes, values.bits, strict=True):
-        ours, theirs = codes[first], codes[second]
-        same, surprise = ours == theirs, bits[ours]
-        agreeing = np.log2((1 - _EDITED) * 2**surprise + _EDITED)
-        odds += np.where(same, agreeing, np.log2(_EDITED))
-        rare += surprise * (same & (surprise > _RARE_BITS))
-        agreed += surprise * same
-        total += (surprise + bits[theirs]) / 2
-    return odds, rare, agreed / total
+def _likeness(values: Values, pairs: np.ndarray, rows: int) -> np.ndarray:
+    """The share of its information that each pair agrees on; 0 where chance could explain that."""
+    ours, theirs = (np.column_stack([codes[side] for codes in values.codes]) for side in pairs)
+    same = ours == theirs
+    bits, their_bits = (
+        np.column_stack([table[codes] for table, codes in zip(values.bits, side.T, strict=True)])
+        for side in (ours, theirs)
+    )
+    likeness = 2 * (bits * same).sum(axis=1) / (bits + their_bits).sum(axis=1)
+    alike = np.flatnonzero(likeness > 0.5)
+    same, bits = same[alike], bits[alike]
+
+    # One amount repeated along a row, such as a fixed monthly fee, is a single piece of evidence.
+    hashes = np.column_stack(
+        [table[codes] for table, codes in zip(values.hashes, ours[alike].T, strict=True)]
+    )
+    rare = same & (bits > _RARE_BITS)
+    pair, column = np.nonzero(rare)
+    repeated = pd.Index(hashes[pair, column] + pair.astype(np.uint64)).duplicated()
+    bits[pair[repeated], column[repeated]] = 0
+
+    # Fellegi and Sunter's likelihood ratio of two copies to two strangers.
+    odds = np.log2(same * (1 - _EDITED) * 2**bits + _EDITED).sum(axis=1)
+    sure = odds > np.log2(rows**2 / 2) + _MARGIN_BITS
+    sure &= (bits * rare).sum(axis=1) > np.log2(rows) + 3
+    likeness[alike[~sure]] = 0
+    return likeness * (likeness > 0.5)
+
+
+def _pairs(sizes: np.ndarray) -> float:
+    return float(np.sum(sizes * (sizes - 1)) / 2)
+
+
+def _largest(rows: int) -> float:
+    """The most rows that one inferred person may have."""
+    return max(0.01 * rows, 20)
 
 
 def _components(nodes: int, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

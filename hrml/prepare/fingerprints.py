@@ -52,18 +52,22 @@ class Values:
         self.rows = len(table)
         self.codes: list[np.ndarray] = []
         self.bits: list[np.ndarray] = []
-        self._hashes: list[np.ndarray] = []
+        self.hashes: list[np.ndarray] = []
         for _, column in table.items():
             codes, hashes = pd.factorize(hash_cells(column))
             self.codes.append(codes.astype(np.int32))
             self.bits.append(np.log2(self.rows / np.bincount(codes)))
-            self._hashes.append(hashes)
+            self.hashes.append(hashes)
         self.entropy = np.array([np.sum(bits * 2**-bits) for bits in self.bits])
 
     def key(self, band: Sequence[int] | None = None) -> np.ndarray:
         """Each row's hash over these columns, or over all."""
         columns = range(len(self.codes)) if band is None else band
-        return combine((self._hashes[j][self.codes[j]] for j in columns), self.rows)
+        return combine((self.hashes[j][self.codes[j]] for j in columns), self.rows)
+
+    def distinct_rows(self) -> np.ndarray:
+        """The first of each set of identical rows."""
+        return np.flatnonzero(~pd.Index(self.key()).duplicated())
 
     def distinctive(self) -> np.ndarray:
         """The rows that chance alone would put in a table of this size less than once."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.config.roles import Roles
-from hrml.prepare.copies import exact_duplicates, join, near_copies
+from hrml.prepare.copies import exact_duplicates, hidden_key, join, near_copies
 from hrml.prepare.findings import Finding
 from hrml.prepare.fingerprints import Values, combine, hash_cells
 from hrml.prepare.guesses import words
@@ -25,16 +25,28 @@ def group_by_keys(typed: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, list[F
     return join(len(typed), *keys), findings
 
 
-def group_copies(description: pd.DataFrame, groups: np.ndarray) -> tuple[np.ndarray, list[Finding]]:
+def group_copies(
+    description: pd.DataFrame, y: np.ndarray, groups: np.ndarray
+) -> tuple[np.ndarray, list[Finding]]:
     """`groups`, merged where the rows are exact or near copies."""
     values = Values(description)
     duplicates = exact_duplicates(values)
-    exact = join(len(groups), groups, duplicates)
-    near = near_copies(values, exact)
+    groups = join(len(y), groups, duplicates)
     findings = _joined(duplicates, "are exact duplicates of another row")
-    merged = np.bincount(near)[near] > np.bincount(exact)[exact]
-    reason = "are near copies of another row, sharing far more rare values than chance allows"
-    return near, findings + _joined(np.where(merged, near, -1), reason)
+    near = near_copies(values, groups)
+    if pair := hidden_key(values, y, near):
+        columns = tuple(description.columns[pair])
+        keyed = join(len(y), groups, pd.factorize(values.key(pair))[0])
+        how = "seem to be one person several times, by their '{}' and '{}'".format(*columns)
+        findings += _joined(_grown(groups, keyed), how, columns)
+        # Near copies are merged afresh, since they must give way to the key where both cannot hold.
+        groups, near = keyed, near_copies(values, keyed)
+    how = "are near copies of another row, sharing far more rare values than chance allows"
+    return near, findings + _joined(_grown(groups, near), how)
+
+
+def _grown(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    return np.where(np.bincount(after)[after] > np.bincount(before)[before], after, -1)
 
 
 def _joined(labels: np.ndarray, how: str, columns: tuple[str, ...] = ()) -> list[Finding]:

@@ -37,5 +37,6 @@ class Schema:
                 else typed[name]
                 for name, kind in self.kinds.items()
             },
+            index=typed.index,
             copy=False,
         )

@@ -28,6 +28,7 @@ LARGE_ROWS = 200_000
 
 
 def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
+    _check_rows(len(dataset.table), "are in the file")
     roles = resolve_roles(dataset.roles, dataset.table)
     kinds, typed = read_columns(dataset.table, roles)
     findings = [Finding("dataset", note) for note in dataset.notes]
@@ -37,8 +38,8 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
     give_aways = []
     if roles.as_of and roles.horizon:
         hired = roles.hired or find_hire_date(dates)
-        roles = roles.model_copy(update={"hired": hired})
         snapshot = take_snapshot(typed[hired], typed[roles.target], roles.as_of, roles.horizon)
+        roles = roles.model_copy(update={"hired": hired})
         outcome, predict_day = snapshot.outcome, f"{snapshot.exported:%Y-%m-%d}"
         give_aways.append(snapshot.ever_left.astype(np.int64))
         findings.append(Finding("rows", snapshot.message))
@@ -49,11 +50,7 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
                 Finding("rows", f"{unknown:,} rows have no '{roles.target}' and are left out.")
             )
     rows = np.flatnonzero(outcome.y >= 0)
-    if len(rows) < MIN_ROWS:
-        raise HrmlError(
-            f"Only {len(rows)} rows have an outcome in '{roles.target}'. A score that can be trusted "
-            f"needs at least {MIN_ROWS}, and a useful one some hundreds."
-        )
+    _check_rows(len(rows), f"have an outcome in '{roles.target}'")
     if len(rows) < len(typed):
         typed = typed.iloc[rows].reset_index(drop=True)
     y = outcome.y[rows]
@@ -66,7 +63,7 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
         columns, found = screen_by_role(typed, roles)
         findings += found
         if dataset.people and columns:
-            groups, found = group_copies(typed[columns], groups)
+            groups, found = group_copies(typed[columns], y, groups)
             findings += found
         outcomes = [y, *(give_away[rows] for give_away in give_aways)]
         found = screen_leaks(typed, _schema(columns, kinds, roles, day), roles, outcomes, groups)
@@ -122,6 +119,13 @@ def _schema(columns: list[str], kinds: dict[str, Kind], roles: Roles, day: str |
         day,
         roles.hired if roles.horizon else None,
     )
+
+
+def _check_rows(rows: int, which: str) -> None:
+    if rows < MIN_ROWS:
+        raise HrmlError(
+            f"Only {rows} rows {which}. A score needs at least {MIN_ROWS}, and a useful one some hundreds."
+        )
 
 
 def _check_enough(

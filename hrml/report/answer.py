@@ -39,7 +39,8 @@ def answer(run: Run) -> list[str]:
         )
         hits, top = ranked_hits(scored, positive), min(max(round(rows / 10), 5), rows)
         sentences = [
-            f"Of the {top / rows:.0%} ranked highest, {hits[top] / top:.0%} {did}, against {hits[-1] / rows:.0%} overall."
+            f"Of the {top / rows:.0%} ranked highest, {hits[top] / top:.0%} {did}, "
+            f"against {hits[-1] / rows:.0%} overall."
         ]
         flagged, actual, found = (
             confusion[:, positive].sum(),

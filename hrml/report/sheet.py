@@ -54,5 +54,9 @@ def number(value: float, form: str = ".4f") -> str:
     return "" if pd.isna(value) else format(value, form)
 
 
+def p_text(p: float) -> str:
+    return "under 1e-300" if p < 1e-300 else f"{p:.3g}"
+
+
 def _plain_markdown(text: str) -> str:
     return re.sub(r"[\\`*\[\]<|&]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(text.split()))

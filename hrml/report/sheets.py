@@ -7,7 +7,7 @@ import pandas as pd
 
 from hrml.evaluation.metrics import confusion_matrix, count_metrics, counts_of, per_class
 from hrml.evaluation.run import Run
-from hrml.report.sheet import Sheet, number
+from hrml.report.sheet import Sheet, number, p_text
 
 _SHOWN = {
     "accuracy": "Accuracy",
@@ -41,7 +41,7 @@ def score_sheet(run: Run, protocol: str) -> Sheet:
     cells = pd.DataFrame(rows).fillna("")
     cells = cells.loc[:, (cells != "").any()]
     if protocol == "paper":
-        note = "The paper's own procedure, shortcuts included: for checking the paper, not for judging a model."
+        note = "The paper's procedure, shortcuts included: it checks the paper, not the model."
         if run.config.repeats > 1:
             note += f" Means of {run.config.repeats} repeats, with 95% intervals."
     else:
@@ -57,8 +57,8 @@ def mcnemar_sheet(run: Run) -> Sheet:
             "Against": tests["model_b"],
             f"Only {run.config.model.label} right": tests["only_a_right"],
             "Only the other right": tests["only_b_right"],
-            "p": [number(p, ".3g") for p in tests["p_value"]],
-            "Holm p": [number(p, ".3g") for p in tests["p_holm"]],
+            "p": [p_text(p) for p in tests["p_value"]],
+            "Holm p": [p_text(p) for p in tests["p_holm"]],
             "Equal accuracy": np.where(tests["rejected"].astype(bool), "rejected", "not rejected"),
         }
     )

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+BENCH := $(BIN)/python -m benchmarks
+
+.PHONY: install demo test lint check-install tables bench bench-full FORCE
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable '.[encoder,cluster,test]'
+	touch $@
+
+.venv/peers-installed: .venv/installed
+	$(PIP) --editable '.[bench]'
+	touch $@
+
+demo: install
+	$(BIN)/hrml train demo
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+
+check-install: install
+	PYTHON=$(abspath $(BIN))/python bash tests/check_install.sh
+
+tables: install
+	$(BIN)/hrml tables
+
+# One table or set of figures, as in `make paper1-table1`.
+paper%: install FORCE
+	$(BIN)/hrml tables $@
+
+bench: .venv/peers-installed
+	$(BENCH).wasd
+	$(BENCH).wasdmc
+	$(BENCH).coder
+	$(BENCH).logic
+	$(BENCH).bpso
+	$(BENCH).default_model
+	$(BENCH).commands
+
+bench-full: .venv/peers-installed
+	$(BENCH).default_model --folds 5
+	$(BENCH).tables
+	$(BENCH).commands --full
+	$(BENCH).grid

@@ -1,0 +1,126 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from hrml import HrmlError
+from hrml.config.roles import Roles
+from hrml.datasets.dataset import Dataset
+from hrml.datasets.workforce import synthetic_workforce
+from hrml.prepare.guesses import guess_positive, guess_protected
+from hrml.prepare.strict import prepare
+
+
+def ready(table, **roles):
+    return prepare(Dataset(table, Roles(**{"target": "Left"} | roles)))
+
+
+def test_ids_names_constants_and_protected_columns_are_not_features():
+    staff = synthetic_workforce(300).assign(
+        row=np.arange(300),
+        Surname=[f"n{i % 40}" for i in range(300)],
+        Country="NO",
+        token=[f"t{i}" for i in range(300)],
+    )
+    staff["Manager ID"] = np.arange(300) % 12
+    data = ready(staff, protected=["gender", "Age"], keep=["Age"])
+    kinds = {finding.columns[0]: finding.kind for finding in data.findings if finding.columns}
+    assert kinds == {
+        "Employee No": "id",
+        "row": "id",
+        "token": "id",
+        "Surname": "name",
+        "Country": "constant",
+        "Gender": "protected",
+    }
+    assert not set(kinds) & set(data.X)
+    assert "Age" in data.X
+    assert data.schema.kinds["Manager ID"] == "category"
+    assert list(data.protected["Age"].cat.categories) == [
+        "under 30",
+        "30 to 39",
+        "40 to 49",
+        "50 and over",
+    ]
+
+
+def test_dates_are_measured_from_a_stated_day():
+    staff = synthetic_workforce(100)
+    years = ready(staff, as_of="2026-01-01").X["years since Hire Date"]
+    assert np.allclose(years, (pd.Timestamp("2026-01-01") - staff["Hire Date"]).dt.days / 365.25)
+    assert ready(staff).X["years since Hire Date"].min() == 0
+
+
+def test_spellings_of_yes_and_no_are_two_classes_and_unknown_outcomes_are_left_out():
+    staff = synthetic_workforce(200)
+    typed = staff["Left"].astype(object)
+    typed[::3] = typed[::3].map({"Yes": "Y", "No": " NO"})
+    typed[:2] = [None, "N/A"]
+    data = ready(staff.assign(Left=typed))
+    assert np.array_equal(data.y == data.positive, staff["Left"][2:] == "Yes")
+    assert np.array_equal(data.rows, np.arange(2, 200))
+
+
+@pytest.mark.parametrize(
+    ("target", "classes", "sizes", "positive"),
+    [
+        ("Left", ["No", "Yes"], [1, 9], 1),
+        ("Active", ["0", "1"], [9, 1], 0),
+        ("Status", ["Active", "Terminated"], [1, 9], 1),
+        ("Grade", ["a", "b"], [1, 9], 0),
+    ],
+)
+def test_the_positive_class_is_the_one_worth_finding(target, classes, sizes, positive):
+    assert guess_positive(target, classes, np.array(sizes)) == positive
+
+
+def test_protected_columns_are_known_by_whole_words():
+    columns = [
+        "Sex",
+        "average_hours",
+        "MaritalStatus",
+        "Manager",
+        "DateOfBirth",
+        "Wage",
+        "age_band",
+    ]
+    assert guess_protected(columns) == ["Sex", "MaritalStatus", "DateOfBirth", "age_band"]
+
+
+@pytest.mark.parametrize("spell", [lambda q: 2020 + q, lambda q: f"Q{q % 4 + 1} {2020 + q // 4}"])
+def test_with_time_models_learn_from_other_people_in_earlier_periods(spell):
+    people = synthetic_workforce(100)["Employee No"]
+    panel = pd.concat(
+        [
+            synthetic_workforce(100, q).assign(**{"Employee No": people, "Period": spell(q)})
+            for q in range(8)
+        ],
+        ignore_index=True,
+    )
+    data, quarter = ready(panel, time="Period"), np.repeat(range(8), 100)
+    assert set(quarter[data.scored()]) == {6, 7}
+    for fold in range(5):
+        learned, held_out = data.split(fold)
+        assert quarter[learned].max() == 5
+        assert not set(panel["Employee No"][learned]) & set(panel["Employee No"][held_out])
+    assert "Period" not in data.X
+
+
+@pytest.mark.parametrize(
+    ("change", "roles", "message"),
+    [
+        (lambda t: t.head(12), {}, "Only 12 rows"),
+        (lambda t: t.assign(Left="No"), {}, "only one value, 'No'"),
+        (lambda t: t.assign(Left=["Yes"] * 2 + ["No"] * 198), {}, "Only 2 separate people"),
+        (lambda t: t.assign(Left=["Yse", *t["Left"][1:]]), {}, "'Yse'"),
+        (lambda t: t[["Employee No", "Left"]], {}, "No column is left"),
+        (lambda t: t, {"target": "Salary"}, "looks like a quantity"),
+        (lambda t: t, {"target": "Hire Date"}, "'as_of' and 'horizon'"),
+        (lambda t: t, {"target": "Lfet"}, "Did you mean 'Left'"),
+        (lambda t: t, {"positive": "Gone"}, "not a value of 'Left'"),
+        (lambda t: t, {"drop": ["Salery"]}, "drop: .*Did you mean 'Salary'"),
+        (lambda t: t, {"time": "Department"}, "cannot be put in order"),
+    ],
+)
+def test_data_that_cannot_be_scored_is_refused(change, roles, message):
+    with pytest.raises(HrmlError, match=message):
+        ready(change(synthetic_workforce(200)), **roles)
