@@ -4,7 +4,7 @@ A bit set is a words x queries array. Stored rows are grouped by class and each 
 new word, so counting a word's bits counts the rows of one class.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -43,27 +43,46 @@ class RowBits:
 
 def add_bits(columns: Iterable[np.ndarray]) -> list[np.ndarray]:
     """The binary digits, lowest first, of how many of the bit sets hold each bit."""
-    digits: list[np.ndarray] = []
-    for added, carry in enumerate(columns, start=1):
-        for place, digit in enumerate(digits):
-            digits[place], carry = digit ^ carry, digit & carry
-        if added.bit_length() > len(digits):
-            digits.append(carry)
+    digits = []
+    terms = list(columns)
+    while terms:
+        digit, carries = terms.pop(), []
+        while terms:
+            term = terms.pop()
+            digit, carry = digit ^ term, digit & term
+            if terms:
+                term = terms.pop()
+                carry |= digit & term
+                digit ^= term
+            carries.append(carry)
+        digits.append(digit)
+        terms = carries
     return digits
+
+
+def _shells(
+    rows: np.ndarray, digits: list[np.ndarray], least: int = 0
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Rising distances, each with those `rows` that are so far away. Empty ranges are skipped."""
+    if not digits:
+        yield least, rows
+    elif rows.max():
+        *lower, highest = digits
+        far = rows & highest
+        yield from _shells(rows ^ far, lower, least)
+        yield from _shells(far, lower, least + 2 ** len(lower))
 
 
 def count_by_distance(
     differing: Iterable[np.ndarray], eligible: np.ndarray, bits: RowBits, k: int
 ) -> np.ndarray:
     """Distances x classes x queries counts of eligible rows, out to every query's k-th."""
-    digits = [(~digit, digit) for digit in add_bits(differing)]
-    shells, found = [], np.zeros(1)
-    for distance in range(2 ** len(digits)):
-        shell = eligible
-        for place, digit in enumerate(digits):
-            shell = shell & digit[distance >> place & 1]
-        shells.append(bits.count(shell))
-        found = found + shells[-1].sum(axis=0)
+    shells, found = {}, np.zeros(1)
+    for distance, rows in _shells(eligible, add_bits(differing)):
+        shells[distance] = bits.count(rows)
+        found = found + shells[distance].sum(axis=0)
         if found.min() >= k:
             break
-    return np.array(shells, dtype=np.float64)
+    counts = np.zeros((distance + 1, *shells[distance].shape))
+    counts[list(shells)] = list(shells.values())
+    return counts

@@ -138,7 +138,8 @@ def _comparison(run: Run) -> Sheet:
         for (key, label), figure in zip(METRICS.items(), PUBLISHED[model], strict=True):
             metric = f"weighted_{key}"
             ours = [run.value(p, model, metric) if real else np.nan for p in _PROTOCOLS.values()]
-            cells.append([algorithm, label, *map(_percent, (figure, recomputed[metric], *ours))])
+            figures = (figure, float(recomputed[metric]), *ours)
+            cells.append([algorithm, label, *map(_percent, figures)])
     header = ["Algorithm", "Metric", "Published", "From the paper's counts", *_PROTOCOLS]
     return Sheet(
         "Paper 4, Table 14. KNN and a decision tree with BPSO on PT XYZ (%)",
