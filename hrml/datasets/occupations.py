@@ -9,7 +9,7 @@ from hrml.tables.read import read_table
 
 
 def isco_ilo(table: pd.DataFrame) -> Dataset:
-    """One row for each example title. `Description`, its group's whole list, is the paper's text."""
+    """One row for each example title. The paper reads `Description`, the group's whole list."""
     lines = table.assign(Title=table["IncludedOccupations"].str.split("\n")).explode("Title")
     lines["Title"] = lines["Title"].str.extract(r"^\s*-\s*(.*\S)", expand=False)
     titles = lines.dropna(subset="Title")[["Title", "Category", "Description"]]

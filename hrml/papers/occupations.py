@@ -86,5 +86,5 @@ PAPER = Paper(
     shortcuts="The test titles are the very titles that the class vocabularies were built from.",
     tables=TABLES,
     plots=plots,
-    takes=lambda name: name != "title_coder",
+    takes=lambda name: name not in ("title_coder", "majority"),
 )

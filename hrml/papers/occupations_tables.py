@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from hrml.evaluation.metrics import confusion_matrix, count_metrics, counts_of, per_class
+from hrml.evaluation.metrics import confusion_matrix, counts_of, per_class
 from hrml.evaluation.run import Run
 from hrml.papers.paper import Table
 from hrml.report.canvas import BLUE, ORANGE, canvas
@@ -69,21 +69,24 @@ _COSTS = ("seconds", "megabytes")
 _NAMES = {"isco_ilo": "ILO-ISCO", "isco_os": "OS-ISCO"}
 _PANELS = {"paper": "The paper's test titles", "strict": "Held-out titles (strict)"}
 _NOTE = (
-    "The paper tests on its training titles; strict holds titles out, in 5 folds. All three "
-    "sources use the paper's definitions: its Sensitivity is mean precision and its Precision is "
-    "mean recall, an undefined value for a class counts as 1, and MCC is unsigned, so these rows "
-    "flatter a weak model. The paper cuts digits off where we round. Its times are MATLAB's on "
-    "another machine. Our memory is the fitted arrays plus both dense similarity matrices."
+    "The paper tests on its training titles; strict holds titles out, in 5 folds. The rows keep "
+    "the paper's names: its Sensitivity is mean precision over the classes, its Precision is mean "
+    "recall, and its MCC is unsigned. It counts a class's undefined value as 1, which flatters a "
+    "weak model; strict counts it as 0. The paper cuts digits off where we round, and its times "
+    "are MATLAB's on another machine. Our memory is the fitted arrays plus both dense "
+    "similarity matrices."
 )
 
 
-def paper_figures(truth: np.ndarray, predicted: np.ndarray, classes: int) -> dict[str, float]:
-    """Means over the classes of the transposed confusion matrix, with undefined values as 1."""
+def paper_figures(
+    truth: np.ndarray, predicted: np.ndarray, classes: int, undefined: float = 1.0
+) -> dict[str, float]:
+    """Means over the classes of the transposed confusion matrix."""
     each = per_class(counts_of(confusion_matrix(truth, predicted, classes).T))
     tp, fp, fn, tn = (each[count].astype(np.float64) for count in ("tp", "fp", "fn", "tn"))
 
     def share(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-        return np.divide(above, below, out=np.ones(classes), where=below > 0)
+        return np.divide(above, below, out=np.full(classes, undefined), where=below > 0)
 
     sensitivity, precision = share(tp, tp + fn), share(tp, tp + fp)
     spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
@@ -121,7 +124,7 @@ def _strict(run: Run, model: str) -> dict[str, float]:
     truth, predicted = number[scored.truth], number[scored.predicted]
     figures = {row: run.value("strict", model, row) for row in ("accuracy", "kappa")}
     figures["mae"] = float(np.abs(truth - predicted).mean())
-    return figures | paper_figures(truth, predicted, len(order))
+    return figures | paper_figures(truth, predicted, len(order), undefined=0.0)
 
 
 def _cell(value: float) -> str:

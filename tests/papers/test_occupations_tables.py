@@ -31,5 +31,6 @@ def test_the_table_sets_three_sources_side_by_side():
     cells = files["table1"].cells.groupby("Measure")["WASDMC"].agg(list)
     assert cells["Accuracy"] == ["0.9782", "1.0000", "0.6667"]
     assert cells["MAE"] == ["1.2580", "0.0000", "0.6667"]
+    assert cells["F-score"] == ["0.9756", "1.0000", "0.5556"]
     assert cells["Training time (s)"] == ["0.1882", "0.5000"]
     assert files["figure3_isco_ilo.png"].startswith(b"\x89PNG")
