@@ -34,7 +34,8 @@ def size_figure(
             axes.axhline(majority, color=GREY, linestyle=":", label="majority")
         if measure in _WIDE_RANGES:
             axes.set_yscale("symlog", linthresh=1)
+            axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.set_ylim(0, 1.02 if measure in _SHARES else None)
         axes.set(title=title, xlabel="Neurons", ylabel=_AXES[measure])
-        axes.legend()
+        axes.legend(loc="lower left" if measure in _SHARES else "upper left")
     return drawing.png

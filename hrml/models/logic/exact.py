@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from hrml.models.logic.attributes import rate_folds
 from hrml.models.logic.mining import (
     Mined,
+    Training,
     mine_attributes,
-    prefer_plain,
+    name_levels,
     refine_cuts,
     two_valued_attributes,
 )
-from hrml.models.logic.patterns import OBJECTIVES, class_weights
+from hrml.models.logic.patterns import OBJECTIVES
 from hrml.models.logic.rule import RuleClassifier
 
 _ROUNDS = 3
@@ -55,15 +57,14 @@ class Exact3SATClassifier(RuleClassifier):
 
     def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
         rng = np.random.default_rng(self.random_state)
-        weights = class_weights(np.bincount(y), self.objective)
         levels = np.array([len(names or ()) for names in self.levels_])
-        found = mine_attributes(X, y, groups, levels, weights, self.penalty, self.restarts, rng)
-        mined = Mined.best(*found, y, weights)
+        rows = Training(X, y, levels, rate_folds(len(y), groups, rng), self.objective)
+        mined = Mined.best(*mine_attributes(rows, self.penalty, self.restarts, rng), rows)
         for _ in range(_ROUNDS):
-            if not refine_cuts(mined, X, y, weights):
+            if not refine_cuts(mined, rows):
                 break
-            mined = Mined.best(mined.attributes, mined.answers, y, weights)
+            mined = Mined.best(mined.attributes, mined.answers, rows)
         if given := two_valued_attributes(X, levels):
-            mined = max(Mined.best(*given, y, weights), mined, key=Mined.rank)
-        prefer_plain(mined, levels)
+            mined = max(Mined.best(*given, rows), mined, key=Mined.rank)
+        name_levels(mined, rows)
         self._keep(X, y, mined.attributes, mined.answers, mined.formula, mined.described)

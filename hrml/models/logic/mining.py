@@ -9,7 +9,6 @@ from hrml.models.logic.attributes import (
     Attribute,
     LevelRates,
     best_cut,
-    rate_folds,
     round_between,
     settle,
     two_means_cut,
@@ -19,6 +18,7 @@ from hrml.models.logic.patterns import (
     ATTRIBUTES,
     Formula,
     best_formula,
+    class_weights,
     count_patterns,
     failures,
     patterns_of,
@@ -31,6 +31,23 @@ Answered = tuple[list[Attribute], list[np.ndarray]]
 """Attributes, and the training rows' answers to each."""
 
 
+class Training:
+    """The training rows, in which a category of many levels is read as its held-out rates."""
+
+    def __init__(
+        self, X: np.ndarray, y: np.ndarray, levels: np.ndarray, folds: np.ndarray, objective: str
+    ) -> None:
+        self.X, self.y, self.levels, self._folds = X, y, levels, folds
+        self.weights = class_weights(np.bincount(y), objective)
+
+    def rates(self, column: int) -> LevelRates:
+        return LevelRates(self.X[:, column], self.levels[column], self.y, self._folds)
+
+    def values(self, column: int) -> np.ndarray:
+        many = self.levels[column] > FEW_LEVELS
+        return self.rates(column).held_out() if many else self.X[:, column]
+
+
 @dataclass
 class Mined:
     attributes: list[Attribute]
@@ -41,58 +58,48 @@ class Mined:
 
     @classmethod
     def best(
-        cls,
-        attributes: list[Attribute],
-        answers: list[np.ndarray],
-        y: np.ndarray,
-        weights: np.ndarray,
+        cls, attributes: list[Attribute], answers: list[np.ndarray], rows: Training
     ) -> "Mined":
         """The exactly best formula, with the clause that rejects most rows first."""
-        counts = count_patterns(patterns_of(answers, len(y)), y, len(answers))
-        formula, described = best_formula(counts * weights)
+        counts = count_patterns(patterns_of(answers, len(rows.y)), rows.y, len(answers))
+        formula, described = best_formula(counts * rows.weights)
         described = described if formula else int(counts.sum(axis=0).argmax())
         formula.sort(key=lambda clause: -counts[failures([clause], len(answers)) > 0].sum())
         said = described ^ (failures(formula, len(answers)) > 0)
-        earned = int((counts * weights)[np.arange(len(counts)), said].sum())
+        earned = int((counts * rows.weights)[np.arange(len(counts)), said].sum())
         return cls(attributes, answers, formula, described, earned)
 
     def rank(self) -> tuple[int, int, int]:
         return self.earned, -sum(map(len, self.formula)), -len(self.formula)
 
+    def negate(self, i: int, opposite: Attribute) -> None:
+        """Replace attribute i by its opposite, leaving the formula's meaning as it was."""
+        self.attributes[i], self.answers[i] = opposite, ~self.answers[i]
+        self.formula = [[-n if abs(n) == i + 1 else n for n in clause] for clause in self.formula]
+
 
 def mine_attributes(
-    X: np.ndarray,
-    y: np.ndarray,
-    groups: np.ndarray | None,
-    levels: np.ndarray,
-    weights: np.ndarray,
-    penalty: float,
-    restarts: int,
-    rng: np.random.Generator,
+    rows: Training, penalty: float, restarts: int, rng: np.random.Generator
 ) -> Answered:
     """The conditions of the best terms that a search finds for either class."""
-    folds = rate_folds(len(y), groups, rng)
-
-    def scale(j: int) -> tuple[np.ndarray, LevelRates | None]:
-        rates = LevelRates(X[:, j], levels[j], y, folds) if levels[j] > FEW_LEVELS else None
-        return rates.held_out() if rates else X[:, j], rates
-
-    size = int(np.clip(_SAMPLE_CELLS // X.shape[1], _FEWEST_ROWS, _MOST_ROWS))
-    sample = _sample(y, size, rng)
-    table = BinnedRows([scale(j)[0][sample] for j in range(X.shape[1])], levels, y[sample])
-    totals = weights * np.bincount(y)
+    y, columns = rows.y, len(rows.levels)
+    sample = _sample(y, int(np.clip(_SAMPLE_CELLS // columns, _FEWEST_ROWS, _MOST_ROWS)), rng)
+    table = BinnedRows([rows.values(j)[sample] for j in range(columns)], rows.levels, y[sample])
+    totals = rows.weights * np.bincount(y)
     shares = totals / totals.sum() / np.bincount(y[sample])
     searches = [TermSearch(table, shares, covered, penalty) for covered in (0, 1)]
     results = [(search, search.run(restarts, rng)) for search in searches]
     _, terms = max(results, key=lambda result: result[0].score(result[1]))
     conditions = sorted((c for term in terms for c in term), key=lambda c: c.column)
-    found = [_attribute(condition, table, *scale(condition.column)) for condition in conditions]
+    found = [
+        _attribute(condition, table, rows.values(condition.column)) for condition in conditions
+    ]
     return [attribute for attribute, _ in found], [answers for _, answers in found]
 
 
-def refine_cuts(mined: Mined, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> bool:
+def refine_cuts(mined: Mined, rows: Training) -> bool:
     """Move each cut to its best place among the rows it decides; say whether any row moved."""
-    gains = np.where(np.arange(2) == mined.described, weights, -weights)
+    gains = np.where(np.arange(2) == mined.described, rows.weights, -rows.weights)
     holds = failures(mined.formula, len(mined.answers)) == 0
     patterns = np.arange(len(holds))
     moved = False
@@ -101,12 +108,12 @@ def refine_cuts(mined: Mined, X: np.ndarray, y: np.ndarray, weights: np.ndarray)
         attribute = mined.attributes[i]
         if attribute["cut"] is None:
             continue
-        values = X[:, attribute["column"]]
+        values = rows.values(attribute["column"])
         pivotal = holds != holds[patterns ^ 1 << i]
-        rows = np.flatnonzero(pivotal[patterns_of(mined.answers, len(y))])
-        gain = np.sign(literal) * gains[y[rows]]
-        cut = best_cut(values[rows], gain)
-        if cut is not None:
+        decided = np.flatnonzero(pivotal[patterns_of(mined.answers, len(values))])
+        numbers, gain = values[decided], np.sign(literal) * gains[rows.y[decided]]
+        cut = best_cut(numbers, gain)
+        if cut is not None and gain @ (numbers > cut) >= gain @ (numbers > attribute["cut"]):
             attribute["cut"] = cut
             answers = settle(attribute, values)
             moved |= not np.array_equal(answers, mined.answers[i])
@@ -114,18 +121,19 @@ def refine_cuts(mined: Mined, X: np.ndarray, y: np.ndarray, weights: np.ndarray)
     return moved
 
 
-def prefer_plain(mined: Mined, levels: np.ndarray) -> None:
-    """Turn "is not 'No'" into "is 'Yes'" wherever that names no more levels."""
-    for clause in mined.formula:
-        for place, literal in enumerate(clause):
-            i = abs(literal) - 1
-            attribute = mined.attributes[i]
-            count, named = levels[attribute["column"]], attribute["levels"]
-            if literal < 0 and len(named) < count <= min(2 * len(named), FEW_LEVELS):
-                attribute["levels"] = [level for level in range(count) if level not in named]
-                attribute["missing"] = not attribute["missing"]
-                mined.answers[i] = ~mined.answers[i]
-                clause[place] = -literal
+def name_levels(mined: Mined, rows: Training) -> None:
+    """Turn cuts on rates into lists of levels, and "is not 'No'" into "is 'Yes'"."""
+    for i, attribute in enumerate(mined.attributes):
+        column, cut, named = attribute["column"], attribute["cut"], attribute["levels"]
+        count = rows.levels[column]
+        negated = any(-(i + 1) in clause for clause in mined.formula)
+        if count > FEW_LEVELS and cut is not None:
+            mined.attributes[i], above = rows.rates(column).split(column, cut)
+            if not above:
+                mined.negate(i, mined.attributes[i])
+        elif negated and len(named) < count <= 2 * len(named):
+            others = [level for level in range(count) if level not in named]
+            mined.negate(i, {**attribute, "levels": others, "missing": not attribute["missing"]})
 
 
 def two_valued_attributes(X: np.ndarray, levels: np.ndarray) -> Answered | None:
@@ -152,7 +160,7 @@ def _sample(y: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def _attribute(
-    condition: Condition, table: BinnedRows, values: np.ndarray, rates: LevelRates | None
+    condition: Condition, table: BinnedRows, values: np.ndarray
 ) -> tuple[Attribute, np.ndarray]:
     j = condition.column
     edges = table.edges[j]
@@ -162,9 +170,5 @@ def _attribute(
         attribute["levels"] = [level for level in condition.bins if level != MISSING]
     elif condition.bins[0] < len(edges):
         low = edges[condition.bins[0]]
-        high = values.min(where=values > low, initial=np.inf)
-        if rates:
-            attribute, above = rates.split(j, (low + high) / 2)
-            return attribute, (values > low) == above
-        attribute["cut"] = round_between(low, high)
+        attribute["cut"] = round_between(low, values.min(where=values > low, initial=np.inf))
     return attribute, settle(attribute, values)
