@@ -1,6 +1,6 @@
 """Refits hrml/coding/calibration.json on the tuning fifths. Run it after changing the evidence.
 
-It fits four weights for --fast and six for the default,
+It fits four weights for --fast and seven for the default,
 by maximum likelihood, both sets counting equally.
 No weight belongs to a word or a code.
 """

@@ -80,6 +80,8 @@ class Engine:
         if self.encoder and self.meaning:
             points = self.meaning.project(self.encoder.encode(list(map(sentence_of, phrases))))
             scores["near_meanings"], scores["code_meaning"] = self.meaning.match(points)
+            sub_major = np.unique([code[:2] for code in self.index.codes], return_inverse=True)[1]
+            scores["group_meaning"] = self.meaning.match_groups(points, sub_major)
         official = np.array([self._official(*pair) for pair in zip(titles, phrases, strict=True)])
         code = np.where(official >= 0, known.class_of[official], -1)
         return Evidence(phrases, words, points, scores, official, code)

@@ -66,6 +66,11 @@ class MeaningIndex:
             mass[start : start + 64] = np.add.reduceat(terms, self.starts[:-1], axis=1)
         return SOFTNESS * np.log(mass), points @ self.profiles.T / SCALE**2
 
+    def match_groups(self, points: np.ndarray, group_of: np.ndarray) -> np.ndarray:
+        """Points x classes: the cosine with the mean of the group that the class is in."""
+        means = whole(membership(group_of, group_of.max() + 1) @ self.profiles)
+        return (points @ means.T / SCALE**2)[:, group_of]
+
     def nearest(self, points: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """The position of the nearest known title in each point's given class."""
         spans = zip(points, self.starts[classes], self.starts[classes + 1], strict=True)
