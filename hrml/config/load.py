@@ -95,6 +95,10 @@ def _apply(tree: dict[str, Any], override: str) -> None:
         tree[parent] = {"name": branch} if isinstance(branch, str) else branch
         tree = tree[parent]
     tree[last] = _parse(value, f"--set {key}")
+    # A path typed on the command line starts where the user is, not at the config's folder.
+    section = tree if last == "path" else tree[last]
+    if isinstance(section, dict) and isinstance(section.get("path"), str):
+        section["path"] = Path(section["path"]).expanduser().absolute()
 
 
 def _explain(schema: Any, fault: Any) -> str:

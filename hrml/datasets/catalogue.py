@@ -126,7 +126,7 @@ def _paths(config: DatasetConfig) -> list[Path]:
     if not config.path.is_file():
         raise HrmlError(
             f"There is no file {config.path}. Correct 'dataset.path'; "
-            "a relative path starts at the config's folder."
+            "in a config, a relative path starts at the config's folder."
         )
     return [config.path]
 

@@ -24,7 +24,7 @@ from hrml.prepare.outcome import MAX_CLASSES, class_key, read_labels
 from hrml.prepare.protected import protected_groups
 from hrml.prepare.snapshot import take_snapshot
 from hrml.tables.cells import CellParser, infer_kind
-from hrml.tables.columns import find_column, fold
+from hrml.tables.columns import columns_like, find_column
 from hrml.tables.read import read_table
 
 NEW_DATA = "new_data"
@@ -91,8 +91,7 @@ def _on_new_rows(
     ).argmax()
     baseline = replace(scored, predicted=np.full(len(y), commonest), probabilities=None)
 
-    present = {fold(column): column for column in table}
-    names = [present[fold(c)] for c in trained.summary.protected if fold(c) in present]
+    names = [c for wanted in trained.summary.protected for c in columns_like(wanted, table.columns)]
     protected = CellParser({column: infer_kind(table[column]) for column in names}).parse(table)
     fairness = fairness_table(
         protected_groups(protected, as_of or model.schema.day),

@@ -31,7 +31,8 @@ def predict_file(
     """
     model = model if isinstance(model, Model) else load_model(model)
     file, out = Path(file), Path(out)
-    with TableWriter(out, source=file, overwrite=overwrite, text_columns=["prediction"]) as writer:
+    labels = ["prediction", *filter(None, [model.schema.id])]
+    with TableWriter(out, source=file, overwrite=overwrite, text_columns=labels) as writer:
         reader, scores = None, []
         for chunk in read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS):
             reader = reader or BatchReader(model, list(chunk.columns), as_of)

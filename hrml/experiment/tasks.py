@@ -79,7 +79,7 @@ def _strict(work: Work, model: ModelConfig, task: Task) -> Result:
     if task.model == 0:
         result["predictor"] = predictor
     if task.number == ALL_ROWS:
-        result["description"] = predictor.estimator.describe()
+        result["description"] = predictor.describe()
     else:
         result["probabilities"], result["predicted"] = predictor.score(data.X.iloc[held_out])
     return result

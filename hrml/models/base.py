@@ -144,8 +144,14 @@ class TitleClassifier(Classifier):
     reads: Reads = "titles"
 
     def _read(self, X: Any, *, reset: bool) -> np.ndarray:
-        titles = pd.Series(column_or_1d(np.asarray(X, dtype=object)))
-        return titles.fillna("").astype(str).to_numpy(dtype=object)
+        return np.array(title_strings(X), dtype=object)
+
+
+def title_strings(X: Any) -> list[str]:
+    """A missing title is an empty one."""
+    cells = np.asarray(X, dtype=object)
+    cells = cells if cells.ndim == 1 else column_or_1d(cells)
+    return list(map(str, np.where(pd.isna(cells), "", cells)))
 
 
 def levels_of(column: pd.Series) -> list[str] | None:

@@ -13,6 +13,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from hrml.models.base import title_strings
+
 WORD_BOUNDARY = regex.compile(r"\b", regex.WORD | regex.V1)
 NOT_OF_A_WORD = regex.compile(r"[\p{P}\p{S}\s]+")
 
@@ -35,7 +37,7 @@ class VocabularySimilarity(TransformerMixin, BaseEstimator):
     """
 
     def fit(self, X: Any, y: Any) -> Self:
-        titles = _strings(X)
+        titles = title_strings(X)
         check_consistent_length(titles, y)
         codes, self.classes_ = pd.factorize(column_or_1d(y), sort=True)
         joined: list[list[str]] = [[] for _ in self.classes_]
@@ -47,7 +49,7 @@ class VocabularySimilarity(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> csr_matrix:
         check_is_fitted(self)
-        which, distinct = pd.factorize(np.array(_strings(X), dtype=object))
+        which, distinct = pd.factorize(np.array(title_strings(X), dtype=object))
         sets, words = word_sets(distinct)
         position = pd.Index(self.words_, dtype=object).get_indexer(pd.Index(words, dtype=object))
         known = np.flatnonzero(position >= 0)
@@ -91,9 +93,3 @@ def _incidence(lists: list[list[str]]) -> tuple[csr_matrix, np.ndarray]:
     return csr_matrix(
         (np.ones(len(columns)), columns, starts), (len(lists), len(distinct))
     ), distinct
-
-
-def _strings(X: Any) -> list[str]:
-    cells = np.asarray(X, dtype=object)
-    cells = cells if cells.ndim == 1 else column_or_1d(cells)
-    return list(map(str, np.where(pd.isna(cells), "", cells)))

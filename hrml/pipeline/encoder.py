@@ -46,6 +46,18 @@ class Encoder:
             self._encode(code_table(X, self.levels)), columns=self.names, copy=False
         )
 
+    def rates_in_words(self) -> dict[str, str]:
+        """For each column of rates over a few levels, the levels from the lowest rate up."""
+        return {
+            name: ", ".join(
+                f"{level} {rate:.3g}" for rate, level in sorted(zip(rates[2:], levels, strict=True))
+            )
+            for name, j, step, rates in zip(
+                self.names, self.sources, self.steps, self.values, strict=True
+            )
+            if step == "rate" and (levels := self.levels[j]) and len(levels) <= FEW_LEVELS
+        }
+
     def _learn(self, coded: np.ndarray, y: np.ndarray, names: list[str]) -> None:
         plan: list[tuple[int, str, str, Any]] = []
         for j, (name, levels, column) in enumerate(zip(names, self.levels, coded.T, strict=True)):

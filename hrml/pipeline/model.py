@@ -18,7 +18,7 @@ from hrml.prepare.recognition import STRANGER, Recogniser
 from hrml.prepare.schema import Schema
 from hrml.prepare.snapshot import parse_day
 from hrml.tables.cells import CellParser, Kind
-from hrml.tables.columns import find_column, fold
+from hrml.tables.columns import columns_like, find_column
 
 _FLOOR = 1e-4
 
@@ -111,7 +111,7 @@ class Model:
         return f"the chance of {self.schema.target} = {label}"
 
     def __str__(self) -> str:
-        return str(self.final.estimator)
+        return self.final.describe() or repr(self.final.estimator)
 
     def _explained(self, predicted: np.ndarray) -> np.ndarray:
         positive = self.final.positive
@@ -127,15 +127,15 @@ class BatchReader:
     """Reads the chunks of one file for a model, matching its columns by name."""
 
     def __init__(self, model: Model, columns: list[str], as_of: str | None = None) -> None:
-        schema, present = model.schema, {fold(str(column)) for column in columns}
-        if missing := [name for name in schema.kinds if fold(name) not in present]:
+        schema = model.schema
+        if missing := [name for name in schema.kinds if not columns_like(name, columns)]:
             listed = ", ".join(f"'{name}'" for name in missing)
             raise HrmlError(
                 f"The model needs columns that this table lacks: {listed}. Add or rename them, "
                 "or train again with them under 'drop'."
             )
         kinds: dict[str, Kind] = dict(schema.kinds)
-        if schema.id and fold(schema.id) in present:
+        if schema.id and columns_like(schema.id, columns):
             kinds[schema.id] = "category"
         self._names = {find_column(name, columns): name for name in kinds}
         self._parser = CellParser({theirs: kinds[ours] for theirs, ours in self._names.items()})

@@ -52,6 +52,14 @@ class Predictor:
         pushes = own - (parts.sum(axis=2) - own) / (parts.shape[2] - 1)
         return pushes if self.encoder is None else pushes @ np.eye(X.shape[1])[self.encoder.sources]
 
+    def describe(self) -> str:
+        """The estimator's own account, with a key to any outcome rates that it mentions."""
+        text = self.estimator.describe()
+        key = {} if self.encoder is None else self.encoder.rates_in_words()
+        return "\n".join(
+            [text, *(f"{name}: {rates}" for name, rates in key.items() if name in text)]
+        )
+
     def _encode(self, X: pd.DataFrame) -> pd.DataFrame:
         return X if self.encoder is None else self.encoder.transform(X)
 
@@ -84,8 +92,10 @@ def fit_predictor(
     shares = np.bincount(y, minlength=len(labels)) / len(y)
 
     encoder = None
-    if data.schema.text and estimator.reads != "titles":
+    if data.schema.text and estimator.reads == "numbers":
         estimator = resolve(PARTS["on_class_vocabularies"])(estimator)
+    elif data.schema.text and estimator.reads == "table" and model.name != "majority":
+        raise HrmlError(f"'{model.name}' does not read job titles; use 'title_coder' with 'text'.")
     elif estimator.reads == "titles" and not data.schema.text:
         raise HrmlError(f"'{model.name}' reads job titles; name their column under 'dataset.text'.")
     elif estimator.reads == "numbers":

@@ -28,13 +28,19 @@ def _run_together(name: object) -> str:
     return fold(str(name)).replace(" ", "").replace("_", "")
 
 
-def find_column(name: str, columns: Iterable[str]) -> str:
-    """The column with exactly this name, or else the only one that differs in case or spacing."""
+def columns_like(name: str, columns: Iterable[str]) -> list[str]:
+    """The column with exactly this name, or else those that differ in case or spacing."""
     known = list(columns)
     if name in known:
-        return name
+        return [name]
     alike = [column for column in known if fold(str(column)) == fold(str(name))]
-    alike = alike or [column for column in known if _run_together(column) == _run_together(name)]
+    return alike or [column for column in known if _run_together(column) == _run_together(name)]
+
+
+def find_column(name: str, columns: Iterable[str]) -> str:
+    """The one column that `name` can mean."""
+    known = list(columns)
+    alike = columns_like(name, known)
     if not alike:
         raise HrmlError(f"There is no column named '{name}'. {suggest(name, known)}")
     if len(alike) > 1:

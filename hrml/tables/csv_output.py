@@ -37,7 +37,7 @@ def style_like(dialect: Dialect | None, tabs: bool) -> CsvStyle:
     semicolons |= commas and dialect.separator != ","
     separator = "\t" if tabs else ";" if semicolons else ","
     # Excel reads UTF-8 as the local code page unless the file starts with the mark.
-    return CsvStyle(separator, "," if commas else ".", dialect.encoding != "utf_8")
+    return CsvStyle(separator, "," if commas else ".", dialect.encoding != "utf-8")
 
 
 class CsvOutput:

@@ -97,7 +97,7 @@ def _grid(path: Path, dialect: Dialect, width: int) -> Iterator[pa.Table]:
 
 
 def _regular_blocks(path: Path, dialect: Dialect, schema: pa.Schema) -> Iterator[pa.Table]:
-    is_utf8 = dialect.encoding.startswith("utf_8")
+    is_utf8 = dialect.encoding.startswith("utf-8")
     reading = pyarrow.csv.ReadOptions(
         column_names=schema.names,
         skip_rows=dialect.lines_above,

@@ -6,10 +6,10 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from hrml.errors import HrmlError
 from hrml.tables.layout import HEAD_ROWS, header_position, is_units_row
@@ -18,8 +18,7 @@ NO_SEPARATOR = "\x1f"
 _NOT_A_TABLE = "It is not a table. Save it as CSV UTF-8, Excel or Parquet."
 _SEPARATORS = "\t;,|"
 _BLOCK = 1 << 20
-_UNICODE = ["utf_8", "utf_16"]
-_ENCODINGS = [*_UNICODE, "cp1252", "cp1251", "cp932", "cp949", "gb18030", "cp1250"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
 
 csv.field_size_limit(16 * _BLOCK)
 
@@ -56,28 +55,11 @@ def sniff(path: Path) -> Dialect:
 
 
 def _encoding(path: Path) -> str:
-    """The likeliest encoding that fits. A few accents fit many, so the order above decides."""
-    sample = _telling_bytes(path)
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
-    chaos = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    if re.search(rb"[\x80-\xff]{4}", sample):  # Whole words of another script can be judged.
-        fitting = [n for n in chaos if n in _UNICODE or chaos[n] < min(chaos.values()) + 0.08]
-    else:
-        fitting = [name for name in chaos if name in (*_UNICODE, "cp1252", "cp1250")]
-    if not fitting:
-        raise HrmlError(_NOT_A_TABLE)
-    return "utf_8_sig" if sample.startswith(codecs.BOM_UTF8) else min(fitting, key=_ENCODINGS.index)
-
-
-def _telling_bytes(path: Path) -> bytes:
-    """The first lines that are not plain ASCII, which may lie deep in the file."""
     with path.open("rb") as file:
-        while block := file.read(_BLOCK) + file.readline(_BLOCK):
-            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                return block[:4]
-            if not block.isascii():
-                return b"\n".join([line for line in block.splitlines() if not line.isascii()][:200])
-    return b""
+        unusual_lines = b"".join(islice(filterfalse(bytes.isascii, file), 200))
+    return codecs.lookup(
+        chardet.detect(unusual_lines, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    ).name
 
 
 def _is_text_table(text: str) -> bool:

@@ -90,7 +90,7 @@ def _naming(path: Path) -> Iterator[None]:
         raise HrmlError(f"Cannot read {path}. There is no such file. Check the path.") from None
     except UnicodeError:
         raise HrmlError(
-            f"Cannot read {path}. It is truncated or mixes text encodings. "
+            f"Cannot read {path}. It is truncated, mixes text encodings or is not a table. "
             "Save it again as CSV UTF-8."
         ) from None
     except (OSError, pa.ArrowException, csv.Error) as error:

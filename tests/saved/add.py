@@ -19,7 +19,7 @@ from hrml.pipeline.registry import MODELS, resolve
 
 HERE = Path(__file__).parent / f"format{FORMAT}"
 SETTINGS = {
-    "title_coder": {"engine": "examples"},
+    "title_coder": {"knowledge": False},
     "random_forest": {"trees": 4},
     "bagged_trees": {"trees": 4},
 }
