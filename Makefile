@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 BENCH := $(BIN)/python -m benchmarks
+SIMULATION := results/paper3/simulation/simulation.csv
 
 .PHONY: install demo test lint check-install tables bench bench-full FORCE
 
@@ -30,8 +31,13 @@ test: lint
 check-install: install
 	PYTHON=$(abspath $(BIN))/python bash tests/check_install.sh
 
-tables: install
+tables: install $(SIMULATION)
 	$(BIN)/hrml tables
+
+paper3-simulation: $(SIMULATION) ;
+
+$(SIMULATION): configs/simulate.yaml hrml/experiment/simulate.py $(wildcard hrml/models/logic/*.py) | install
+	$(BIN)/hrml simulate simulate --out $(@D)
 
 # One table or set of figures, as in `make paper1-table1`.
 paper%: install FORCE

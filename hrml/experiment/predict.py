@@ -38,6 +38,7 @@ def predict_file(
             reader = reader or BatchReader(model, list(chunk.columns), as_of)
             probabilities, predicted = model.score(reader.read(chunk))
             scores.append((model.headline(probabilities, predicted), predicted))
+            progress("Scoring", len(scores), len(scores) + 1)
         assert reader is not None
         remarks = reader.remarks()
         probability, predicted = map(np.concatenate, zip(*scores, strict=True))

@@ -27,7 +27,12 @@ def write_archive(path: Path, manifest: dict[str, Any], content: Any) -> None:
         add("content.json", json.dumps(tree))
         for number, array in enumerate(arrays):
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
-            add(f"arrays/{number}.npy", buffer.getvalue())
+            hashes = array.dtype == np.uint64  # They do not compress.
+            add(
+                f"arrays/{number}.npy",
+                buffer.getvalue(),
+                zipfile.ZIP_STORED if hashes else zipfile.ZIP_DEFLATED,
+            )
 
 
 def read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:

@@ -49,9 +49,7 @@ class Encoder:
     def rates_in_words(self) -> dict[str, str]:
         """For each column of rates over a few levels, the levels from the lowest rate up."""
         return {
-            name: ", ".join(
-                f"{level} {rate:.3g}" for rate, level in sorted(zip(rates[2:], levels, strict=True))
-            )
+            name: ", ".join(f"{levels[i]} {rates[2 + i]:.3g}" for i in np.argsort(rates[2:]))
             for name, j, step, rates in zip(
                 self.names, self.sources, self.steps, self.values, strict=True
             )

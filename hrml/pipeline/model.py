@@ -159,7 +159,7 @@ class BatchReader:
         remarks = [] if model.schema.text else model.profile.remarks(self._counts)
         if self._recognised:
             remarks.append(
-                f"{self._recognised:,} rows match people in the training data. Each was scored by "
+                f"{self._recognised:,} rows seem to be people from the training data. Each was scored by "
                 "a model that did not see that person."
             )
         if "date" in model.schema.kinds.values():

@@ -47,7 +47,7 @@ def hidden_key(values: Values, y: np.ndarray, groups: np.ndarray) -> list[int] |
     This finds copies that are edited too heavily to pass as near copies.
     """
     distinct = values.distinct_rows()
-    people = len(np.unique(groups))
+    people = groups.max() + 1
     best, most_joined = None, 0.0
     for pair in combinations(np.argsort(-values.entropy, kind="stable")[:_KEY_COLUMNS].tolist(), 2):
         coincidence = np.prod([np.sum(4.0 ** -values.bits[j]) for j in pair])

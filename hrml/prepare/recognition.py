@@ -11,8 +11,8 @@ from hrml.prepare.fingerprints import Values, combine, draw_bands, hash_cells
 
 STRANGER = -1
 _BANDS = 12
-_MARGIN_BITS = 8
-"""A stranger matches one band by chance less than once in 256 times."""
+_MARGIN_BITS = 11
+"""A stranger matches one band by chance less than once in 2,000 times."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,11 @@ class Recogniser:
             if set(lookup) <= set(typed) and len(self.keys[i])
         ]
         for i, key in zip(usable, _keys(typed, [self.lookups[i] for i in usable]), strict=True):
-            place = np.searchsorted(self.keys[i], key).clip(max=len(self.keys[i]) - 1)
-            found = (self.keys[i][place] == key) & (fold == STRANGER)
-            fold[found] = self.folds[i][place[found]]
+            rows = np.flatnonzero(fold == STRANGER)
+            rows = rows[np.argsort(key[rows])]  # A search in order is several times faster.
+            place = np.searchsorted(self.keys[i], key[rows]).clip(max=len(self.keys[i]) - 1)
+            found = self.keys[i][place] == key[rows]
+            fold[rows[found]] = self.folds[i][place[found]]
         return fold
 
 

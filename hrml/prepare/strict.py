@@ -131,7 +131,7 @@ def _check_rows(rows: int, which: str) -> None:
 def _check_enough(
     schema: Schema, outcome: Outcome, y: np.ndarray, groups: np.ndarray, findings: list[Finding]
 ) -> None:
-    people = [len(np.unique(groups[y == label])) for label in range(len(outcome.classes))]
+    people = [len(pd.unique(groups[y == label])) for label in range(len(outcome.classes))]
     second = int(np.argsort(people)[-2])
     if people[second] < MIN_PEOPLE_IN_CLASS:
         raise HrmlError(

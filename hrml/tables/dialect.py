@@ -57,9 +57,8 @@ def sniff(path: Path) -> Dialect:
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         unusual_lines = b"".join(islice(filterfalse(bytes.isascii, file), 200))
-    return codecs.lookup(
-        chardet.detect(unusual_lines, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-    ).name
+    detected = chardet.detect(unusual_lines, include_encodings=_ENCODINGS)
+    return codecs.lookup(detected["encoding"] or "utf-8").name
 
 
 def _is_text_table(text: str) -> bool:
