@@ -2,23 +2,32 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from itertools import islice
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
+from sklearn.utils._param_validation import Interval
 
 from hrml.errors import HrmlError
 from hrml.models.base import TableClassifier
-from hrml.prepare.splits import Split, assign_folds
+from hrml.prepare.splits import Split, assign_folds, fold_splits
 
 MAX_CLASSES = 50
 BLOCK_ROWS = 16_384
+SEED = Interval(Integral, 0, 2**31 - 1, closed="both")
+MOST_TRIAL_ROWS = 250_000
 
 
 class AdditiveClassifier(TableClassifier):
     """A model whose scores are sums of one part for each column.
 
-    Subclasses write `_learn`, and `_scores` and `_parts` for one block of rows.
+    Subclasses write `_learn`, and `_scores` and `_parts` for one block of rows. Contributions are
+    the parts less their training averages, which move to the intercept.
     """
+
+    _cache: Any
 
     @abstractmethod
     def _learn(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None: ...
@@ -39,12 +48,31 @@ class AdditiveClassifier(TableClassifier):
             )
         vars(self).pop("_cache", None)
         self._learn(X, y, None if groups is None or groups.max() + 1 == len(y) else groups)
+        self.centres_ = self._parts(X[spread_rows(len(X), 5000)])[:, :-1].mean(axis=0)
+
+    def _learn_within(
+        self, owner: "AdditiveClassifier", X: np.ndarray, y: np.ndarray, groups: np.ndarray | None
+    ) -> None:
+        """Learn from rows that another model has read, as a part of that model."""
+        for name in ("classes_", "levels_", "n_features_in_", "feature_names_in_"):
+            if hasattr(owner, name):
+                setattr(self, name, getattr(owner, name))
+        self._learn(X, y, groups)
+        self.centres_ = np.zeros((X.shape[1], len(scored_classes(len(self.classes_)))))
+
+    def _level_counts(self) -> list[int | None]:
+        return [None if known is None else len(known) for known in self.levels_]
+
+    def _all_scores(self, X: np.ndarray) -> np.ndarray:
+        return in_blocks(self._scores, X)
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
-        return softmax(class_scores(in_blocks(self._scores, X)), axis=1)
+        return softmax(class_scores(self._all_scores(X)), axis=1)
 
     def _contributions(self, X: np.ndarray) -> np.ndarray:
-        return in_blocks(self._parts, X)
+        parts = in_blocks(self._parts, X)
+        parts -= np.vstack([self.centres_, -self.centres_.sum(axis=0)])
+        return parts
 
 
 def in_blocks(work: Callable[[np.ndarray], np.ndarray], X: np.ndarray) -> np.ndarray:
@@ -67,20 +95,32 @@ def prior_scores(y: np.ndarray, classes: int) -> np.ndarray:
     return logs[1:] - logs[0] if classes == 2 else logs
 
 
-def inner_splits(y: np.ndarray, groups: np.ndarray | None, enough: int, seed: int) -> list[Split]:
-    """The first of five grouped folds that together hold out `enough` people of the rarer classes.
+def inner_splits(
+    y: np.ndarray, groups: np.ndarray | None, seed: int, enough: int = 250
+) -> list[Split]:
+    """As many of five grouped folds as hold out `enough` people of the rarer classes.
 
-    A very large table holds out a twentieth. There are none if all rows are of one group.
+    A large table gets one, on a sample. With one group only, rows are split freely.
     """
-    rare = y != np.bincount(y).argmax()
-    people = rare.sum() if groups is None else len(np.unique(groups[rare]))
-    folds = int(np.clip(people // 10_000, 5, 20))
-    wanted = min(np.ceil(enough * folds / max(people, 1)), np.ceil(100_000 / len(y)), folds)
-    fold = assign_folds(y, groups, folds, seed)
-    splits = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(int(wanted))]
-    return [(learned, held) for learned, held in splits if len(learned) and len(held)]
+    rows = spread_rows(len(y), MOST_TRIAL_ROWS)
+    people = rows if groups is None or not np.ptp(groups[rows]) else groups[rows]
+    rare = len(np.unique(people[y[rows] != np.bincount(y).argmax()]))
+    wanted = int(np.ceil(min(5 * enough / max(rare, 1), 30_000 / len(y))))
+    splits = fold_splits(assign_folds(y[rows], people, 5, seed))
+    return [(rows[learned], rows[held]) for learned, held in islice(splits, wanted)]
 
 
-def spread_rows(X: np.ndarray, most: int = 5000) -> np.ndarray:
-    """Up to `most` rows from all over the table, to take averages on."""
-    return X[np.sort(np.random.default_rng(0).permutation(len(X))[:most])]
+def spread_rows(rows: int, most: int) -> np.ndarray:
+    """Up to `most` row numbers from all over a table, in order."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
+
+
+def capped_rows(y: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """Up to `most` row numbers, in order, leaving out rows of the commonest classes first."""
+    rng, counts = np.random.default_rng(seed), np.bincount(y)
+    chosen = []
+    for done, label in enumerate(np.argsort(counts, kind="stable")):
+        size = min(counts[label], most // (len(counts) - done))
+        chosen.append(rng.choice(np.flatnonzero(y == label), size, replace=False))
+        most -= size
+    return np.sort(np.concatenate(chosen))

@@ -7,9 +7,10 @@ from typing import TypedDict
 
 import numpy as np
 
+from hrml.models.cells import Levels, level_codes
+
 MAX_BINS = 254
 MAX_LEVELS = 50
-"""A category with more levels is left to the level tables."""
 ALL_LEVELS = 600
 CURVES = 4
 
@@ -23,49 +24,50 @@ class Bins(TypedDict):
     """Degrees x bins: polynomials of a number, orthonormal on the training rows."""
 
 
-def narrow_categories(levels: list[int | None]) -> set[int]:
-    """The category columns whose levels each get a neuron: the fewest levels first."""
+def wide_categories(levels: Levels) -> list[int]:
+    """The category columns with too many levels, alone or together, to join in products."""
     counts = sorted((count, j) for j, count in enumerate(levels) if count is not None)
     totals = np.cumsum([count for count, _ in counts])
     pairs = zip(counts, totals, strict=True)
-    return {j for (count, j), total in pairs if count <= MAX_LEVELS and total <= ALL_LEVELS}
+    return sorted(j for (count, j), total in pairs if count > MAX_LEVELS or total > ALL_LEVELS)
 
 
 def learn_bins(column: np.ndarray, levels: int | None) -> Bins:
     if levels is not None:
-        shares = np.bincount(_level_codes(column, levels), minlength=levels + 2) / len(column)
+        shares = np.bincount(level_codes(column, levels), minlength=levels + 2) / len(column)
         return Bins(edges=None, shares=shares, curves=np.zeros((0, levels + 2)))
-    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    most = min(MAX_BINS, int(3 * np.sqrt(len(column))))
-    last = np.arange(len(values) - 1)
-    if len(values) > most:
-        wanted = np.arange(1, most) * counts.sum() / most
-        last = np.intersect1d(last, np.searchsorted(counts.cumsum(), wanted) - [[0], [1]])
-        last = last if len(last) < most else last[:: -(-len(last) // (most - 1))]
-    edges = values[last]
-    shares = np.bincount(_number_codes(column, edges), minlength=len(edges) + 3) / len(column)
-    middles = (
-        values[(np.append(-1, last) + 1 + np.append(last, len(values) - 1)) // 2]
-        if len(values)
-        else values
-    )
+    values = np.sort(column[~np.isnan(column)])
+    edges = _edges(values, min(MAX_BINS, int(3 * np.sqrt(len(column)))))
+    counts = np.bincount(_number_codes(column, edges), minlength=len(edges) + 3)
+    middles = values[(counts.cumsum() - (counts + 1) // 2)[:-2]] if len(values) else values
+    shares = counts / len(column)
     return Bins(edges=edges, shares=shares, curves=_curves(middles, shares))
 
 
-def bin_codes(X: np.ndarray, bins: list[Bins]) -> np.ndarray:
+def _edges(ordered: np.ndarray, most: int) -> np.ndarray:
+    """The top value of each bin but the last. A very common value gets a bin to itself."""
+    values, counts = np.unique(ordered, return_counts=True)
+    if len(values) <= most:
+        return values[:-1]
+    # Capping each value's count leaves the bins that it would have filled to the other values.
+    capped = np.minimum(counts, len(ordered) / most)
+    common = np.flatnonzero(counts > 4 * len(ordered) / most)
+    shares = np.linspace(0, 1, most - 2 * len(common), endpoint=False)[1:]
+    tops = np.searchsorted(capped.cumsum(), shares * capped.sum())
+    return values[np.intersect1d([*tops, *common, *common - 1], np.arange(len(values) - 1))]
+
+
+def bin_codes(
+    X: np.ndarray, bins: list[Bins], rows: np.ndarray | slice = slice(None)
+) -> np.ndarray:
     """Columns x rows."""
-    codes = np.empty(X.shape[::-1], dtype=np.uint8)
-    for j, cut in enumerate(bins):
-        if cut["edges"] is None:
-            codes[j] = _level_codes(X[:, j], len(cut["shares"]) - 2)
-        else:
-            codes[j] = _number_codes(X[:, j], cut["edges"])
-    return codes
+    return np.array([_codes(X[rows, j], cut).astype(np.uint8) for j, cut in enumerate(bins)])
 
 
-def _level_codes(column: np.ndarray, levels: int) -> np.ndarray:
-    known = np.where((column >= 0) & (column < levels), column, levels)
-    return np.where(np.isnan(column), levels + 1, known).astype(np.intp)
+def _codes(column: np.ndarray, cut: Bins) -> np.ndarray:
+    if cut["edges"] is None:
+        return level_codes(column, len(cut["shares"]) - 2)
+    return _number_codes(column, cut["edges"])
 
 
 def _number_codes(column: np.ndarray, edges: np.ndarray) -> np.ndarray:

@@ -16,6 +16,9 @@ class Outcome:
     worth: float
     """The evidence in one row: under 1 where a person's rows repeat each other."""
 
+    def of(self, rows: np.ndarray) -> "Outcome":
+        return Outcome(self.hit[rows], self.offset[rows], self.worth)
+
     def loss(self, score: np.ndarray) -> float:
         odds = score + self.offset
         softplus = np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
@@ -40,8 +43,32 @@ def row_worth(design: np.ndarray, hit: np.ndarray, groups: np.ndarray | None) ->
     return 1 / max(1.0, float(np.median(effects))) if effects else 1.0
 
 
-def scaled(design: np.ndarray, curvature: np.ndarray) -> np.ndarray:
-    return design * np.sqrt(curvature).astype(design.dtype)
+def _blocks(rows: int) -> list[slice]:
+    """Small enough that the products' temporary arrays stay in the processor's cache."""
+    return [slice(start, start + 2048) for start in range(0, rows, 2048)]
+
+
+def gram_of(design: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    root = np.sqrt(curvature).astype(design.dtype)
+    gram = np.zeros((len(design), len(design)))
+    for block in _blocks(len(root)):
+        scaled = design[:, block] * root[block]
+        gram += scaled @ scaled.T
+    return gram
+
+
+def overlap_of(left: np.ndarray, right: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    curvature = curvature.astype(left.dtype)
+    overlap = np.zeros((len(left), len(right)))
+    for block in _blocks(len(curvature)):
+        overlap += (left[:, block] * curvature[block]) @ right[:, block].T
+    return overlap
+
+
+def score_variances(design: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    covariance = covariance.astype(design.dtype)
+    blocks = (design[:, block] for block in _blocks(design.shape[1]))
+    return np.concatenate([np.einsum("ij,ij->j", covariance @ rows, rows) for rows in blocks])
 
 
 def weighted_sum(weights: np.ndarray, design: np.ndarray) -> np.ndarray:
@@ -53,24 +80,25 @@ def covariance_of(gram: np.ndarray, variances: np.ndarray) -> np.ndarray:
     return np.linalg.inv(gram + np.diag(1 / variances + 1e-5 * np.diag(gram)))
 
 
-def newton_step(
-    design: np.ndarray,
+def descend(
     outcome: Outcome,
-    weights: np.ndarray,
     variances: np.ndarray,
-    covariance: np.ndarray,
+    weights: np.ndarray,
+    step: np.ndarray,
+    score: np.ndarray,
+    change: np.ndarray,
 ) -> tuple[np.ndarray, float]:
-    """Better weights, and the fall in the penalised loss. A step that overshoots is halved."""
-    score = weighted_sum(weights, design)
-    gradient = design @ outcome.slopes(score)[0].astype(design.dtype) - weights / variances
-    step = covariance @ gradient
-    change = weighted_sum(step, design)
+    """The weights after a step that adds `change` to `score`, and the fall in the penalised loss.
+
+    A step that overshoots is halved.
+    """
     before = outcome.loss(score) + weights**2 @ (0.5 / variances)
-    for size in 0.5 ** np.arange(10):
+    for halvings in range(10):
+        size = 0.5**halvings
         moved = weights + size * step
         fall = before - outcome.loss(score + size * change) - moved**2 @ (0.5 / variances)
         if fall >= 0:
-            return moved, fall
+            return moved, float(fall)
     return weights, 0.0
 
 
@@ -128,7 +156,7 @@ def trim(
         if margin[i] > 0:
             break
         if spread is None:
-            spread = np.einsum("ij,ij->j", covariance.astype(design.dtype) @ design, design)
+            spread = score_variances(design, covariance)
             loss = left_out_loss(outcome, score, spread)
         untried[i] = False
         shared = covariance[i] / covariance[i, i]

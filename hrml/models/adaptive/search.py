@@ -1,5 +1,7 @@
 """Candidate neurons: the best further factor, in every column, for each of some parents."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
@@ -21,9 +23,9 @@ class Search:
         )
 
     def candidates(
-        self, parents: list[Neuron], residual: np.ndarray, curvature: np.ndarray, most: int
-    ) -> list[Neuron]:
-        """The most promising products, each on both sides of its new step."""
+        self, parents: list[Neuron], residual: np.ndarray, curvature: np.ndarray
+    ) -> Iterator[Neuron]:
+        """Products, the most promising first, each on both sides of its new step."""
         outputs = activations(parents, self.codes, self.bins).T
         rows = np.empty((len(outputs), 2, len(parents)), dtype=np.float32)
         rows[:, 0] = outputs * residual.astype(np.float32)[:, None]
@@ -35,13 +37,12 @@ class Search:
             for kind, gains in _gains(pull, mass, cut):
                 best = zip(gains.max(axis=0).tolist(), gains.argmax(axis=0).tolist(), strict=True)
                 found += [(gain, p, (j, kind, at)) for p, (gain, at) in enumerate(best) if gain > 2]
-        neurons: dict[Neuron, None] = {}
+        seen = set()
         for _, p, (j, kind, at) in sorted(found, reverse=True):
             for side in (kind, OPPOSITE.get(kind, kind)) if parents[p] else (kind,):
-                neurons[extend(parents[p], (j, side, at))] = None
-            if len(neurons) >= most:
-                break
-        return list(neurons)
+                if (neuron := extend(parents[p], (j, side, at))) not in seen:
+                    seen.add(neuron)
+                    yield neuron
 
 
 def _gains(pull: np.ndarray, mass: np.ndarray, cut: Bins) -> list[tuple[str, np.ndarray]]:
@@ -56,10 +57,12 @@ def _gains(pull: np.ndarray, mass: np.ndarray, cut: Bins) -> list[tuple[str, np.
         return [("=", split(pull, mass))]
     if not len(cut["edges"]):
         return []
+    steps = split(pull[:-3].cumsum(axis=0), mass[:-3].cumsum(axis=0))
+    if len(cut["edges"]) == 1:
+        return [("<=", steps)]
     trend = cut["curves"][:1]
     centred = trend.T - trend @ mass / (all_mass + 1e-9)
     slope = (centred * pull).sum(axis=0) ** 2 / ((centred**2 * mass).sum(axis=0) + 0.5)
-    steps = split(pull[:-3].cumsum(axis=0), mass[:-3].cumsum(axis=0))
     # A trend has no cut to choose, so less of its gain is luck.
     return [("<=", steps), ("curve", 2 * slope[None])]
 
@@ -70,12 +73,13 @@ def extend(parent: Neuron, factor: Factor) -> Neuron:
     return tuple(sorted({factor, *(f for f in parent if not (replaces and f[:2] == factor[:2]))}))
 
 
-def relatives(neuron: Neuron) -> list[Neuron]:
-    """Parents that a useful neuron suggests: itself, less each factor, and a step's other side."""
-    family = [neuron]
-    if len(neuron) > 1:
-        family += [neuron[:i] + neuron[i + 1 :] for i in range(len(neuron))]
-    elif neuron and neuron[0][1] in ("<=", ">"):
-        j, kind, at = neuron[0]
-        family.append(((j, OPPOSITE[kind], at),))
-    return family
+def relatives(neuron: Neuron, bins: list[Bins]) -> list[Neuron]:
+    """Parents that a useful neuron suggests: itself less any factor, or a step's two sides."""
+    if len(neuron) != 1:
+        return [neuron, *(neuron[:i] + neuron[i + 1 :] for i in range(len(neuron)))]
+    ((j, kind, at),) = neuron
+    if kind == "=":
+        return [neuron]
+    if kind == "curve" and len(bins[j]["curves"]) > 1:
+        return [((j, "curve", 0),)]
+    return [((j, "<=", at),), ((j, ">", at),)]
