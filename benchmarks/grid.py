@@ -1,6 +1,7 @@
 """Every model and command at each size, through Python and the command line, with a time cap."""
 
 import argparse
+import ctypes
 import multiprocessing
 import resource
 import subprocess
@@ -48,7 +49,12 @@ class Case:
 
 @cache
 def config_of(case: Case) -> str:
-    table = (synthetic_titles if case.titles else synthetic_table)(case.rows, case.width)
+    classes = min(case.width, case.rows // 10)
+    table = (
+        synthetic_titles(case.rows, classes)
+        if case.titles
+        else synthetic_table(case.rows, case.width)
+    )
     hrml.write_table(table, Path(f"{case.stem}.csv"))
     text = ", text: title" if case.titles else ""
     Path(f"{case.stem}.yaml").write_text(f"dataset: {{path: {case.stem}.csv, target: y{text}}}\n")
@@ -75,6 +81,8 @@ def in_python(work: Callable[[], object], cap: float) -> Cost:
             added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
             sender.send((time.perf_counter() - start, added / 1024))
 
+    # Memory that the parent has freed but kept would hide what the child needs.
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
     (child := context.Process(target=measure)).start()
     sender.close()
     cost = receiver.recv() if receiver.poll(cap) else f"over {cap:g} s"

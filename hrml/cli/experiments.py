@@ -21,11 +21,11 @@ def preprocess(config: ConfigName, out: Out = None, overrides: Overrides = None)
     from hrml.cli.console import say, show
     from hrml.experiment.preprocess import preprocess
 
-    data = preprocess(settings, folder)
+    data, written = preprocess(settings, folder)
     show(f"{len(data.y):,} rows, {data.X.shape[1]} features, {len(data.classes)} classes.")
     for finding in data.findings:
         show(f"- {finding.message}")
-    say(f"Written to {folder / 'prepared'}")
+    say(f"Written to {written}")
 
 
 def train(

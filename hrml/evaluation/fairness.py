@@ -51,7 +51,7 @@ def _compare(
         }
     )
     grouped = rows.groupby(
-        [column.array for _, column in columns.items()], observed=True, dropna=False
+        [column.set_axis(rows.index) for _, column in columns.items()], observed=True, dropna=False
     )
     table = grouped[list(rows.columns[1:])].mean()
     table.insert(0, "count", grouped.size())

@@ -20,7 +20,9 @@ from hrml.experiment.stored import load_run
 from hrml.experiment.train import MODEL
 from hrml.pipeline.model import BatchReader, Model
 from hrml.pipeline.model_file import load_model
-from hrml.prepare.outcome import MAX_CLASSES, class_key, read_labels
+from hrml.prepare.copies import exact_duplicates, join
+from hrml.prepare.fingerprints import Values
+from hrml.prepare.outcome import MAX_CLASSES, class_key, read_labels, the_rest
 from hrml.prepare.protected import protected_groups
 from hrml.prepare.snapshot import take_snapshot
 from hrml.tables.cells import CellParser, infer_kind
@@ -82,7 +84,9 @@ def _on_new_rows(
     reader = BatchReader(model, list(table.columns), as_of)
     batch = reader.read(table)
     probabilities, predicted = model.score(batch)
-    groups = pd.factorize(pd.util.hash_pandas_object(batch.X, index=False))[0]
+    ids = columns_like(model.schema.id, table.columns)[:1] if model.schema.id else []
+    keys = [pd.factorize(table[column])[0] for column in ids]
+    groups = join(len(y), exact_duplicates(Values(batch.X)), *keys)
     scored = Scored(
         rows, y, predicted, probabilities if len(model.classes) <= MAX_CLASSES else None, groups
     )
@@ -94,7 +98,7 @@ def _on_new_rows(
     names = [c for wanted in trained.summary.protected for c in columns_like(wanted, table.columns)]
     protected = CellParser({column: infer_kind(table[column]) for column in names}).parse(table)
     fairness = fairness_table(
-        protected_groups(protected, as_of or model.schema.day),
+        protected_groups(protected),
         scored,
         model.classes,
         model.final.positive,
@@ -105,6 +109,11 @@ def _on_new_rows(
         findings=[
             f"The saved model, trained on {trained.title}, is scored on this file.",
             *reader.remarks(),
+            *(
+                f"There is no '{column}' column, so its groups are not compared."
+                for column in trained.summary.protected
+                if not columns_like(column, table.columns)
+            ),
         ],
         failures={},
         drivers=drivers(model, batch, predicted),
@@ -128,6 +137,9 @@ def _outcomes(
         return take_snapshot(dates[model.schema.hired], dates[target], as_of, horizon).outcome.y
     labels = read_labels(table, target).cat
     known = {class_key(label): position for position, label in enumerate(model.classes)}
+    for position, label in enumerate(model.classes):
+        if the_rest(label) in model.classes:
+            known = dict.fromkeys(map(class_key, labels.categories), 1 - position) | known
     if unknown := [label for label in labels.categories if class_key(label) not in known]:
         raise HrmlError(
             f"'{target}' holds '{unknown[0]}', which the model was not trained on. Correct those "

@@ -8,21 +8,27 @@ import pandas as pd
 from hrml.config.schema import Config
 from hrml.datasets.catalogue import load_dataset
 from hrml.experiment.folder import open_folder, put
+from hrml.experiment.manifest import changes, manifest_of
+from hrml.experiment.stored import stored_manifest
 from hrml.prepare.prepared import Prepared
 from hrml.prepare.strict import prepare
 from hrml.tables.write import render_csv
+
+PREPARED = "prepared"
 
 
 def inputs_of(config: Config) -> list[Path]:
     return [config.dataset.path] if config.dataset.path else []
 
 
-def preprocess(config: Config, out: Path) -> Prepared:
-    dataset = load_dataset(config.dataset)
-    data = prepare(dataset, config.seed)
+def preprocess(config: Config, out: Path) -> tuple[Prepared, Path]:
+    """The prepared data and its folder, which is not the stored run's if that is of other settings."""
+    data = prepare(load_dataset(config.dataset), config.seed)
     with open_folder(out, inputs_of(config)) as folder, folder.changing() as stage:
-        save_prepared(data, stage)
-    return data
+        trained = stored_manifest(folder)
+        name = f"{PREPARED}_next" if trained and changes(trained, manifest_of(config)) else PREPARED
+        save_prepared(data, stage / name)
+    return data, out / name
 
 
 def save_prepared(data: Prepared, folder: Path) -> None:
@@ -33,8 +39,8 @@ def save_prepared(data: Prepared, folder: Path) -> None:
     findings = "".join(f"{finding.message}\n" for finding in data.findings)
     put(
         folder,
-        {"prepared/splits.csv": render_csv(splits), "prepared/findings.txt": findings.encode()},
+        {"splits.csv": render_csv(splits), "findings.txt": findings.encode()},
     )
     outcome = pd.Categorical.from_codes(data.y.astype(np.int32), data.classes)
     cleaned = data.X.assign(**{data.schema.target: outcome})
-    cleaned.to_parquet(folder / "prepared/cleaned.parquet", index=False)
+    cleaned.to_parquet(folder / "cleaned.parquet", index=False)

@@ -19,7 +19,7 @@ from hrml.experiment.folder import open_folder, put
 from hrml.experiment.gather import Gathered
 from hrml.experiment.manifest import fingerprint, manifest_of
 from hrml.experiment.outputs import report_files
-from hrml.experiment.preprocess import inputs_of, save_prepared
+from hrml.experiment.preprocess import PREPARED, inputs_of, save_prepared
 from hrml.experiment.stored import MANIFEST, SUMMARY, save_run
 from hrml.experiment.tasks import Work
 from hrml.files import Progress, silent
@@ -118,7 +118,7 @@ def _conclude(work: Work, gathered: Gathered, dataset: Dataset, stage: Path) -> 
         results["strict"] = gathered.strict(data)
         model = gathered.model(data, dataset)
         save_model(model, stage / MODEL)
-        save_prepared(data, stage)
+        save_prepared(data, stage / PREPARED)
         batch, (probabilities, predicted) = Batch(data.X, data.fold), gathered.held_out(data)
         put(
             stage,

@@ -13,10 +13,9 @@ from hrml.models.calibration import fit_platt
 from hrml.pipeline.drift import Profile
 from hrml.pipeline.predictor import Predictor
 from hrml.pipeline.reasons import in_words, pushes
-from hrml.prepare.guesses import is_about_leaving
+from hrml.prepare.guesses import id_headers, is_about_leaving
 from hrml.prepare.recognition import STRANGER, Recogniser
-from hrml.prepare.schema import Schema
-from hrml.prepare.snapshot import parse_day
+from hrml.prepare.schema import Schema, iso_day
 from hrml.tables.cells import CellParser, Kind
 from hrml.tables.columns import columns_like, find_column
 
@@ -135,11 +134,15 @@ class BatchReader:
                 "or train again with them under 'drop'."
             )
         kinds: dict[str, Kind] = dict(schema.kinds)
-        if schema.id and columns_like(schema.id, columns):
-            kinds[schema.id] = "category"
         self._names = {find_column(name, columns): name for name in kinds}
+        if schema.id and schema.id not in kinds:
+            kinds[schema.id] = "category"
+            renamed = [name for name in id_headers(columns) if name not in self._names]
+            self._names |= dict.fromkeys(
+                (columns_like(schema.id, columns) or renamed)[:1], schema.id
+            )
         self._parser = CellParser({theirs: kinds[ours] for theirs, ours in self._names.items()})
-        self._model, self._as_of = model, as_of and f"{parse_day(as_of):%Y-%m-%d}"
+        self._model, self._as_of = model, as_of and iso_day(as_of)
         self._counts = [np.zeros_like(counts) for counts in model.profile.counts]
         self._recognised = 0
 
@@ -161,6 +164,11 @@ class BatchReader:
             remarks.append(
                 f"{self._recognised:,} rows seem to be people from the training data. Each was scored by "
                 "a model that did not see that person."
+            )
+        if model.schema.id and model.schema.id not in self._names.values():
+            remarks.append(
+                f"There is no '{model.schema.id}' column, so people from the training data are "
+                "known only by their values. Any that were missed will seem safer than they are."
             )
         if "date" in model.schema.kinds.values():
             remarks.append(

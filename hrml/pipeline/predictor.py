@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from hrml.config.schema import ModelConfig
 from hrml.errors import HrmlError
@@ -45,11 +46,12 @@ class Predictor:
         parts = self.estimator.contributions(self._encode(X))
         if parts is None:
             return None
-        parts = parts[:, :-1]
         if parts.shape[2] == 1:
             parts = np.concatenate([np.zeros_like(parts), parts], axis=2)
-        own = parts[np.arange(len(X)), :, np.searchsorted(self.known(), toward)]
-        pushes = own - (parts.sum(axis=2) - own) / (parts.shape[2] - 1)
+        own = np.eye(parts.shape[2])[np.searchsorted(self.known(), toward)]
+        # The odds are against the other classes, each as far as it is likely for this row.
+        rivals = softmax(np.where(own, -np.inf, parts.sum(axis=1)), axis=1)
+        pushes = np.einsum("rfc,rc->rf", parts[:, :-1], own - rivals)
         return pushes if self.encoder is None else pushes @ np.eye(X.shape[1])[self.encoder.sources]
 
     def describe(self) -> str:

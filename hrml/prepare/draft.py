@@ -14,10 +14,12 @@ from hrml.errors import HrmlError
 from hrml.files import replacing
 from hrml.prepare.columns import read_columns, resolve_roles
 from hrml.prepare.findings import Finding
-from hrml.prepare.guesses import guess_protected
+from hrml.prepare.guesses import guess_protected, means_leaving
+from hrml.prepare.outcome import read_labels
 from hrml.prepare.prepared import Prepared
+from hrml.prepare.schema import iso_day
 from hrml.prepare.snapshot import find_hire_date, last_event, parse_horizon
-from hrml.prepare.strict import prepare
+from hrml.prepare.strict import MIN_PEOPLE_IN_CLASS, prepare
 from hrml.tables.cells import infer_kind
 from hrml.tables.read import read_table
 
@@ -30,12 +32,18 @@ def write_draft(
     """Work out each column's role, check that the file can be trained on, and write the config."""
     if out.exists() and data.exists() and out.samefile(data):
         raise HrmlError(f"{out} is the data file itself; give the config another name with -o.")
+    if out.is_dir():
+        raise HrmlError(f"{out} is a folder; give the config a file name with -o.")
     if out.exists() and not overwrite:
         raise HrmlError(f"{out} already exists. Choose another name with -o, or add --overwrite.")
     table = read_table(data, sheet=sheet)
     roles = resolve_roles(roles, table)
     if roles.horizon or infer_kind(table[roles.target]) == "date":
         roles = _with_snapshot(table, roles)
+    elif roles.positive is None:
+        roles = roles.model_copy(
+            update={"positive": _only_way_out(read_labels(table, roles.target))}
+        )
     others = [name for name in table if name != roles.target]
     roles = roles.model_copy(update={"protected": guess_protected(others)})
     prepared = prepare(Dataset(table, roles))
@@ -45,6 +53,14 @@ def write_draft(
     return prepared.findings
 
 
+def _only_way_out(labels: pd.Series) -> str | None:
+    """Among several statuses, the common one that means leaving, if a few strays are all the rest."""
+    sizes = labels.value_counts()
+    common = sizes.index[sizes >= MIN_PEOPLE_IN_CLASS]
+    leaving = [label for label in common if means_leaving(label)]
+    return leaving[0] if len(sizes) > len(common) == 2 and len(leaving) == 1 else None
+
+
 def _with_snapshot(table: pd.DataFrame, roles: Roles) -> Roles:
     """The latest horizon that the file covers whole, unless the user gave one."""
     horizon = roles.horizon or _HORIZON
@@ -52,7 +68,7 @@ def _with_snapshot(table: pd.DataFrame, roles: Roles) -> Roles:
     dates = [name for name, kind in kinds.items() if kind == "date" and name != roles.target]
     hired = roles.hired or find_hire_date(dates)
     start = last_event(typed[hired], typed[roles.target]) - parse_horizon(horizon)
-    as_of = roles.as_of or f"{start:%Y-%m-%d}"
+    as_of = iso_day(roles.as_of or start)
     return roles.model_copy(update={"hired": hired, "as_of": as_of, "horizon": horizon})
 
 
@@ -69,7 +85,7 @@ def _render(path: str, sheet: str | None, roles: Roles, data: Prepared) -> str:
         ("horizon", roles.horizon, "of those employed on that day, who left within this time"),
         ("id", roles.id, "one person's rows stay together"),
         ("protected", roles.protected, "checked for fairness; not features unless under keep"),
-        ("drop", [], "columns to ignore, such as any not known when you will predict"),
+        ("drop", roles.drop, "columns to ignore, such as any not known when you will predict"),
         ("keep", [], "columns to use although hrml would leave them out"),
         ("categorical", [], "columns whose numbers are labels, not quantities"),
     ]

@@ -1,6 +1,7 @@
 """What a column is for, judged by its header and its values."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -15,11 +16,16 @@ _PERSON_ID = re.compile(
     rf"{_PERSON} ?{_NUMBER}|id ?{_PERSON}?|identifier|nik|ssn|uuid|personalnummer|matricule"
 )
 _WHOLE_NAME = re.compile(rf"((full|legal|{_PERSON}) ?)?name|{_PERSON}|(work )?e ?mail( address)?")
+_NAME_PART = re.compile(rf"({_PERSON} )?(first|last|given|family|sur|fore) ?name")
 _NAME = re.compile(
-    r"((first|last|middle|given|family|sur|fore|nick|preferred|manager|supervisor) ?name)"
+    rf"{_NAME_PART.pattern}|(middle|nick|preferred|manager|supervisor) ?name"
     r"|(.* )?((tele)?phone|mobile)( number| no)?|(home |street )?address"
 )
 _CODE = re.compile(r"(.+ )(id|code)|zip( ?code)?|post(al)? ?code|cost cent(re|er)")
+_EXIT = r"(termination|term|exit|separation|leaving|resignation)"
+_EXIT_DETAIL = re.compile(
+    rf"{_EXIT} (date|reason|type|code|interview.*)|(date|reason) (of|for) {_EXIT}"
+)
 _PROTECTED = re.compile(
     r"\b(sex|gender|age|dob|birth|birthday|birthdate|born|race|racial|ethnic\w*|hispanic|marital"
     r"|married|religio\w*|disab\w*|pregnan\w*|maternity|nationality|citizen\w*|national origin"
@@ -27,9 +33,10 @@ _PROTECTED = re.compile(
 )
 _LEAVING = re.compile(
     r"\b(left|leave\w*|leaving|attrit\w*|terminat\w*|termd?|resign\w*|quit|exit\w*|churn\w*"
-    r"|turnover|separat\w*|inactive|departed|former)\b"
+    r"|turnover|separat\w*|inactive|departed|former|gone|dismiss\w*)\b"
 )
-_STAYING = re.compile(r"\b(active|stay\w*|retained|employed|current)\b")
+_STAYING = re.compile(r"\b(active|stay\w*|retained|employed)\b")
+_NEGATED = re.compile(r"\b(no|not|non|never|didn|hasn)\b")
 YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí"})
 NO = frozenset({"no", "n", "false", "f", "0", "nein", "non"})
 
@@ -40,13 +47,25 @@ def words(header: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
 
 
+def id_headers(columns: Iterable[str]) -> list[str]:
+    return [name for name in columns if _PERSON_ID.fullmatch(words(str(name)))]
+
+
 def guess_id(table: pd.DataFrame) -> str | None:
-    """The column that says which person a row is about, even where people have several rows."""
-    for pattern in (_PERSON_ID, _WHOLE_NAME):
-        for name in table:
-            if pattern.fullmatch(words(name)) and table[name].nunique() >= min(20, len(table) / 2):
-                return name
-    return None
+    """The column that says which person a row is about. One that repeats beats a row counter."""
+    distinct = {name: table[name].nunique() for name in id_headers(table.columns)}
+    varied = [name for name, count in distinct.items() if count >= min(20, len(table) / 2)]
+    return min(varied, key=lambda name: (distinct[name], words(name) == "id"), default=None)
+
+
+def guess_name_columns(table: pd.DataFrame, id: str | None) -> list[str]:
+    """The columns that spell out who a row is, where no ID is sure to be a person's."""
+    if id is not None and words(id) not in ("id", "identifier"):
+        return []
+    whole = [name for name in table if _WHOLE_NAME.fullmatch(words(name))][:1]
+    parts = [name for name in table if _NAME_PART.fullmatch(words(name))]
+    columns = whole or (parts if len(parts) > 1 else [])
+    return columns if columns and len(table[columns].drop_duplicates()) >= 20 else []
 
 
 def guess_protected(columns: list[str]) -> list[str]:
@@ -68,6 +87,8 @@ def not_a_feature(name: str, column: pd.Series) -> tuple[str, str] | None:
         return "name", "it holds names or contact details"
     if distinct > 5 and _PERSON_ID.fullmatch(header):
         return "id", "it is an identifier"
+    if _EXIT_DETAIL.fullmatch(header):
+        return "leak", "it describes someone's exit, so it was recorded afterwards"
     if isinstance(column.dtype, pd.CategoricalDtype):
         if distinct > max(20, 0.7 * filled):
             return "id", "nearly every row has its own value, as with IDs, names and free text"
@@ -81,19 +102,21 @@ def not_a_feature(name: str, column: pd.Series) -> tuple[str, str] | None:
 def guess_positive(target: str, classes: list[str], sizes: np.ndarray) -> int:
     """The class worth finding: leaving, else yes, else the rarer one."""
     keys = [fold(label) for label in classes]
-    leaving = [bool(_LEAVING.search(words(label))) for label in classes]
-    if sum(leaving) == 1 and not words(classes[leaving.index(True)]).startswith(("no", "has not")):
+    leaving = [means_leaving(label) for label in classes]
+    if sum(leaving) == 1:
         return leaving.index(True)
-    wanted = NO if _STAYING.search(words(target)) else YES
+    wanted = NO if _STAYING.search(words(target)) and not _LEAVING.search(words(target)) else YES
     if set(keys) <= YES | NO and sum(key in wanted for key in keys) == 1:
         return int(keys[1] in wanted)
     return int(sizes[1] <= sizes[0])
 
 
+def means_leaving(text: str) -> bool:
+    return bool(_LEAVING.search(words(text))) and not _NEGATED.search(words(text))
+
+
 def is_about_leaving(target: str, positive: str) -> bool:
-    if fold(positive) in YES:
-        return bool(_LEAVING.search(words(target)))
-    return bool(_LEAVING.search(words(positive)))
+    return means_leaving(target if fold(positive) in YES else positive)
 
 
 def guess_hire_date(dates: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from scipy.special import bdtrc
 _SAMPLE = 50_000
 _RESTATES = 0.93
 """The held-out balanced accuracy of one column alone that no honest predictor reaches."""
-_PURE = 0.97
+_PURE, _NEARLY_PURE = 0.97, 0.9
 _CHANCE = 1e-5
 
 
@@ -22,7 +22,12 @@ def find_leaks(
     X, y = X.iloc[rows], y[rows]
     leaks = {}
     for name, column in X.items():
-        if reason := _filled_afterwards(column, y) or _restates(column, y):
+        reason = _filled_afterwards(column, y) or _restates(column, y, _RESTATES)
+        if not reason and y.max() > 1:
+            # A status may only tell those still here from the several kinds of leaver.
+            others = (y != np.bincount(y).argmax()).astype(np.int64)
+            reason = _filled_afterwards(column, others) or _restates(column, others, _PURE)
+        if reason:
             leaks[name] = reason
     numbers = X.drop(columns=[*dates, *leaks], errors="ignore").select_dtypes("number")
     for date in (date for date in dates if date not in leaks):
@@ -54,18 +59,18 @@ def _marks_a_class(marked: np.ndarray, y: np.ndarray, coverage: float) -> bool:
     # A minority who never leave (new starters, say) is ordinary, so the large class needs more.
     needed = max(coverage, 0.6) if prior > 0.5 else coverage
     others = counts.sum() - counts[top]
+    # Rehires keep their old exit details, so a mark on most of a class may be less pure.
+    pure = _NEARLY_PURE if prior < 0.5 and counts[top] >= 0.6 * sizes[top] else _PURE
     return bool(
-        counts[top] >= max(needed * sizes[top], _PURE * counts.sum())
+        counts[top] >= max(needed * sizes[top], pure * counts.sum())
         and others <= (1 - _PURE) * (len(y) - sizes[top])
         and bdtrc(counts[top] - 1, counts.sum(), prior) < _CHANCE
     )
 
 
-def _restates(column: pd.Series, y: np.ndarray) -> str | None:
+def _restates(column: pd.Series, y: np.ndarray, least: float) -> str | None:
     score = _alone(column, y)
-    return (
-        f"on its own it gives the outcome {score:.0%} of the time" if score >= _RESTATES else None
-    )
+    return f"on its own it gives the outcome {score:.0%} of the time" if score >= least else None
 
 
 def _alone(column: pd.Series, y: np.ndarray) -> float:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from hrml.config.roles import Roles
 from hrml.errors import HrmlError, suggest
+from hrml.prepare.findings import Finding
 from hrml.prepare.guesses import NO, YES, guess_positive
 from hrml.tables.cells import CellParser, infer_kind
 from hrml.tables.columns import fold
@@ -48,7 +50,41 @@ def read_outcome(
             f"The target '{target}' holds {held}. A model needs rows of at least two outcomes; "
             "if an empty cell means 'no', fill those cells in."
         )
-    return Outcome(y, classes, _positive(target, classes, sizes, positive))
+    if positive is None:
+        return Outcome(
+            y, classes, guess_positive(target, classes, sizes) if len(classes) == 2 else None
+        )
+    keys = [class_key(label) for label in classes]
+    if class_key(positive) not in keys:
+        raise HrmlError(
+            f"'positive: {positive}' is not a value of '{target}'. {suggest(positive, classes)}"
+        )
+    chosen = keys.index(class_key(positive))
+    if len(classes) == 2:
+        return Outcome(y, classes, chosen)
+    pair = sorted([classes[chosen], the_rest(classes[chosen])], key=fold)
+    place = pair.index(classes[chosen])
+    return Outcome(np.where(y < 0, -1, np.where(y == chosen, place, 1 - place)), pair, place)
+
+
+def the_rest(positive: str) -> str:
+    """The class made of all the others, where `positive` names one of several."""
+    return f"other than {positive}"
+
+
+def outcome_findings(outcome: Outcome, roles: Roles) -> list[Finding]:
+    findings = []
+    if unknown := np.sum(outcome.y < 0):
+        findings.append(
+            Finding("rows", f"{unknown:,} rows have no '{roles.target}' and are left out.")
+        )
+    if outcome.positive is None and not roles.text:
+        message = (
+            f"'{roles.target}' has {len(outcome.classes)} classes, so rows are ranked by how sure "
+            "their prediction is. To rank them by one class against the rest, name it under 'positive'."
+        )
+        findings.append(Finding("classes", message))
+    return findings
 
 
 def _merge_yes_and_no(labels: pd.Series, target: str) -> pd.Series:
@@ -83,21 +119,3 @@ def _check_is_classes(column: pd.Series, sizes: np.ndarray) -> None:
             "column under 'text'."
         )
         raise HrmlError(f"The target '{name}' has {distinct:,} different values. {remedy}")
-
-
-def _positive(target: str, classes: list[str], sizes: np.ndarray, given: str | None) -> int | None:
-    if len(classes) > 2:
-        if given is not None:
-            raise HrmlError(
-                f"'positive' is for two classes, and '{target}' has {len(classes)}: "
-                f"{', '.join(classes[:10])}. Remove 'positive', or mend the stray values."
-            )
-        return None
-    if given is None:
-        return guess_positive(target, classes, sizes)
-    keys = [class_key(label) for label in classes]
-    if class_key(given) not in keys:
-        raise HrmlError(
-            f"'positive: {given}' is not a value of '{target}'. {suggest(given, classes)}"
-        )
-    return keys.index(class_key(given))

@@ -7,13 +7,14 @@ from hrml.config.roles import Roles
 from hrml.prepare.copies import exact_duplicates, hidden_key, join, near_copies
 from hrml.prepare.findings import Finding
 from hrml.prepare.fingerprints import Values, combine, hash_cells
-from hrml.prepare.guesses import words
+from hrml.prepare.guesses import guess_name_columns, words
 
 
 def group_by_keys(typed: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, list[Finding]]:
     """Rows joined by `id`, by the `group` columns together, and by a title's words."""
     keys, findings = [], []
-    for columns in ([roles.id] if roles.id else [], roles.group):
+    names = guess_name_columns(typed.drop(columns=roles.keep, errors="ignore"), roles.id)
+    for columns in ([roles.id] if roles.id else [], roles.group, names):
         if columns:
             key = pd.factorize(combine((hash_cells(typed[c]) for c in columns), len(typed)))[0]
             keys.append(np.where(typed[columns].isna().all(axis=1), -1, key))

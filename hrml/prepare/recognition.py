@@ -32,7 +32,7 @@ class Recogniser:
         cls, typed: pd.DataFrame, columns: list[str], id: str | None, fold: np.ndarray
     ) -> Self:
         entropy = Values(typed[columns]).entropy
-        bands = [] if id else draw_bands(entropy, np.log2(len(typed)) + _MARGIN_BITS, _BANDS)
+        bands = draw_bands(entropy, np.log2(len(typed)) + _MARGIN_BITS, _BANDS)
         lookups = [
             columns,
             *([[id]] if id else []),

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from hrml.tables.cells import Kind
+from hrml.tables.cells import Kind, parse_date
+
+
+def iso_day(day: str | pd.Timestamp) -> str:
+    return f"{parse_date(day) if isinstance(day, str) else day:%Y-%m-%d}"
+
+
+def last_day(dates: pd.Series) -> pd.Timestamp:
+    """Where a column's dates end, less stray later ones such as a long notice or a typing slip."""
+    usual, late = dates.quantile([0.9, 0.97], interpolation="lower")
+    return dates[dates <= late + (late - usual) / 2].max().normalize()
 
 
 def years_since(column: pd.Series, day: pd.Timestamp) -> pd.Series:

@@ -49,9 +49,9 @@ def screen_leaks(
     reasons = {}
     if roles.horizon:
         reasons = {
-            source[date]: f"it holds dates after {roles.as_of}, which were not known on that day"
+            source[date]: f"it holds dates after {schema.day}, which were not known on that day"
             for date in dates
-            if (typed[source[date]].dt.normalize() > pd.Timestamp(roles.as_of)).any()
+            if (typed[source[date]].dt.normalize() > pd.Timestamp(schema.day)).any()
         }
     features = schema.features(typed)
     for y in outcomes:
@@ -61,4 +61,12 @@ def screen_leaks(
         left_out("leak", name, reasons[name])
         for name in schema.kinds
         if name in reasons and name not in roles.keep
+    ]
+
+
+def screen_protected(columns: list[str], roles: Roles) -> list[Finding]:
+    return [
+        left_out("protected", name, "it is protected, so it serves only to check fairness")
+        for name in columns
+        if name in roles.protected and name not in roles.keep
     ]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,8 @@ import pandas as pd
 from hrml.errors import HrmlError
 from hrml.prepare.guesses import guess_hire_date
 from hrml.prepare.outcome import Outcome
+from hrml.prepare.schema import last_day
+from hrml.tables.cells import parse_date
 
 _UNITS = {"d": "days", "w": "weeks", "m": "months", "y": "years"}
 
@@ -21,15 +22,6 @@ class Snapshot:
     exported: pd.Timestamp
     """About when the file was made, judged by its own dates."""
     message: str
-
-
-def parse_day(text: str, key: str = "as_of") -> pd.Timestamp:
-    try:
-        return pd.Timestamp(date.fromisoformat(text))
-    except ValueError:
-        raise HrmlError(
-            f"Write '{key}' as year-month-day, as in 2024-01-31; got '{text}'."
-        ) from None
 
 
 def parse_horizon(text: str) -> pd.DateOffset:
@@ -52,13 +44,15 @@ def find_hire_date(dates: list[str]) -> str:
 
 
 def last_event(hired: pd.Series, left: pd.Series) -> pd.Timestamp:
-    return pd.concat([hired, left]).max().normalize()
+    return last_day(pd.concat([hired, left]))
 
 
 def take_snapshot(hired: pd.Series, left: pd.Series, as_of: str, horizon: str) -> Snapshot:
-    start = parse_day(as_of)
+    start = parse_date(as_of)
     end = start + parse_horizon(horizon)
     hired, left = hired.dt.normalize(), left.dt.normalize()
+    rehired = left < hired
+    left = left.mask(rehired)
     last = last_event(hired, left)
     if end - last > (end - start) / 4:
         raise HrmlError(
@@ -72,5 +66,9 @@ def take_snapshot(hired: pd.Series, left: pd.Series, as_of: str, horizon: str) -
         f"'{hired.name}' and '{left.name}'; {np.sum(y == 0):,} of them had left by {end:%Y-%m-%d}. "
         "Other columns are taken to describe people as they were on the first of those days."
     )
+    if rehired.any():
+        message += f" {rehired.sum():,} left before their hire date, and count as rehired since."
+    if hired.isna().any():
+        message += f" {hired.isna().sum():,} have no hire date and are left out."
     outcome = Outcome(y, ["left", "stayed"], 0)
-    return Snapshot(outcome, left.notna().to_numpy(), max(end, hired.max()), message)
+    return Snapshot(outcome, left.notna().to_numpy(), max(end, last), message)

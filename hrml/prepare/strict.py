@@ -10,14 +10,15 @@ from hrml.datasets.dataset import Dataset
 from hrml.errors import HrmlError
 from hrml.prepare.columns import read_columns, resolve_roles
 from hrml.prepare.findings import Finding
-from hrml.prepare.outcome import Outcome, read_outcome
+from hrml.prepare.guesses import guess_hire_date
+from hrml.prepare.outcome import Outcome, outcome_findings, read_outcome
 from hrml.prepare.people import group_by_keys, group_copies
 from hrml.prepare.periods import late_rows
 from hrml.prepare.prepared import Prepared
 from hrml.prepare.protected import protected_groups
-from hrml.prepare.schema import Schema
-from hrml.prepare.screening import left_out, screen_by_role, screen_leaks
-from hrml.prepare.snapshot import find_hire_date, parse_day, take_snapshot
+from hrml.prepare.schema import Schema, iso_day, last_day
+from hrml.prepare.screening import screen_by_role, screen_leaks, screen_protected
+from hrml.prepare.snapshot import find_hire_date, take_snapshot
 from hrml.prepare.splits import assign_folds
 from hrml.tables.cells import Kind
 
@@ -28,7 +29,7 @@ LARGE_ROWS = 200_000
 
 
 def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
-    _check_rows(len(dataset.table), "are in the file")
+    _check_rows(len(dataset.table), "were read")
     roles = resolve_roles(dataset.roles, dataset.table)
     kinds, typed = read_columns(dataset.table, roles)
     findings = [Finding("dataset", note) for note in dataset.notes]
@@ -40,15 +41,12 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
         hired = roles.hired or find_hire_date(dates)
         snapshot = take_snapshot(typed[hired], typed[roles.target], roles.as_of, roles.horizon)
         roles = roles.model_copy(update={"hired": hired})
-        outcome, predict_day = snapshot.outcome, f"{snapshot.exported:%Y-%m-%d}"
+        outcome, predict_day = snapshot.outcome, iso_day(snapshot.exported)
         give_aways.append(snapshot.ever_left.astype(np.int64))
         findings.append(Finding("rows", snapshot.message))
     else:
         outcome = read_outcome(dataset.table, roles.target, roles.positive, titles=bool(roles.text))
-        if unknown := np.sum(outcome.y < 0):
-            findings.append(
-                Finding("rows", f"{unknown:,} rows have no '{roles.target}' and are left out.")
-            )
+        findings += outcome_findings(outcome, roles)
     rows = np.flatnonzero(outcome.y >= 0)
     _check_rows(len(rows), f"have an outcome in '{roles.target}'")
     if len(rows) < len(typed):
@@ -57,9 +55,8 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
 
     groups, found = group_by_keys(typed, roles)
     findings += found
-    if roles.text:
-        schema = _schema([roles.text], kinds, roles, None)
-    else:
+    columns = [roles.text] if roles.text else []
+    if not roles.text:
         columns, found = screen_by_role(typed, roles)
         findings += found
         if dataset.people and columns:
@@ -67,14 +64,10 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
             findings += found
         outcomes = [y, *(give_away[rows] for give_away in give_aways)]
         found = screen_leaks(typed, _schema(columns, kinds, roles, day), roles, outcomes, groups)
-        found += [
-            left_out("protected", name, "it is protected, so it serves only to check fairness")
-            for name in columns
-            if name in roles.protected and name not in roles.keep
-        ]
+        found += screen_protected(columns, roles)
         findings += found
-        barred = {finding.columns[0] for finding in found}
-        schema = _schema([name for name in columns if name not in barred], kinds, roles, day)
+        columns = [name for name in columns if not any(name in each.columns for each in found)]
+    schema = _schema(columns, kinds, roles, day)
     _check_enough(schema, outcome, y, groups, findings)
     if "date" in schema.kinds.values():
         findings.append(
@@ -95,18 +88,19 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
         groups=groups,
         fold=assign_folds(y, groups, 2 if len(y) >= LARGE_ROWS else FOLDS, seed),
         late=late,
-        protected=protected_groups(typed[roles.protected], day),
+        protected=protected_groups(typed[roles.protected]),
         schema=replace(schema, day=predict_day),
         findings=findings,
     )
 
 
 def _reference_day(dates: pd.DataFrame, roles: Roles) -> str | None:
-    """`as_of`, or else the file's last date: never the clock."""
+    """`as_of`, or else where the file's hire dates end, or its other dates: never the clock."""
     if roles.as_of:
-        return f"{parse_day(roles.as_of):%Y-%m-%d}"
-    latest = [day for _, column in dates.items() if pd.notna(day := column.max())]
-    return f"{max(latest):%Y-%m-%d}" if latest else None
+        return iso_day(roles.as_of)
+    filled = list(dates.dropna(axis=1, how="all").columns)
+    ends = [last_day(dates[name]) for name in guess_hire_date(filled) or filled]
+    return iso_day(max(ends)) if ends else None
 
 
 def _schema(columns: list[str], kinds: dict[str, Kind], roles: Roles, day: str | None) -> Schema:

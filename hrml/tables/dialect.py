@@ -6,7 +6,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 
 import chardet
@@ -56,7 +56,7 @@ def sniff(path: Path) -> Dialect:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        unusual_lines = b"".join(islice(filterfalse(bytes.isascii, file), 200))
+        unusual_lines = b"".join(islice((line for line in file if not line.isascii()), 200))
     detected = chardet.detect(unusual_lines, include_encodings=_ENCODINGS)
     return codecs.lookup(detected["encoding"] or "utf-8").name
 

@@ -7,7 +7,11 @@ import pytest
 
 from hrml.datasets.workforce import synthetic_workforce
 
-CONFIG = "dataset: {path: staff.csv, target: Left, protected: Gender}\nmodel: logistic_regression\ncompare: [coarse_tree]\n"
+CONFIG = """
+dataset: {path: staff.csv, target: Left, protected: Gender}
+model: logistic_regression
+compare: [coarse_tree]
+"""
 RUN = Path("results/staff")
 
 
@@ -121,3 +125,10 @@ def test_help_loads_no_heavy_library():
         ).stdout
         == "\n"
     )
+
+
+def test_preprocess_with_other_settings_leaves_a_run_whole(hrml_cli, trained):
+    splits = (RUN / "prepared/splits.csv").read_bytes()
+    hrml_cli("preprocess", "staff.yaml", "--set", "seed=1")
+    assert (RUN / "prepared/splits.csv").read_bytes() == splits
+    assert (RUN / "prepared_next/splits.csv").read_bytes() != splits

@@ -159,3 +159,16 @@ def test_ranks_and_rows_hold_across_chunks(hrml_cli, monkeypatch):
     )
     assert list(whole["Employee No"]) == list(synthetic_workforce(250)["Employee No"])
     assert whole.sort_values("rank")["probability"].is_monotonic_decreasing
+
+
+def test_init_keeps_what_it_was_told_and_ranks_leavers_despite_a_stray_status(hrml_cli):
+    staff = synthetic_workforce(300)
+    staff["Left"] = ["Deceased", *staff["Left"][1:].map({"No": "Active", "Yes": "Resigned"})]
+    staff.to_csv("staff.csv", index=False)
+    hrml_cli("init", "staff.csv", "--target", "Left", "--drop", "salary")
+    dataset = load_config("staff.yaml").dataset
+    assert (dataset.drop, dataset.positive) == (["Salary"], "Resigned")
+    assert "left, against" in hrml_cli("train", "staff.yaml", *QUICK).out
+    staff.head(1).to_csv("one.csv", index=False)
+    for file in ("staff.csv", "one.csv"):
+        hrml_cli("evaluate", "staff.yaml", *QUICK, "--data", file)

@@ -145,7 +145,10 @@ KILLED_WHILE_MOVING = """
 import os, sys
 from pathlib import Path
 from hrml.experiment.folder import open_folder
-sys.addaudithook(lambda event, args: event == "os.rename" and str(args[1]).endswith("b") and os.kill(os.getpid(), 9))
+def kill_before_b(event, arguments):
+    if event == "os.rename" and Path(arguments[1]).name == "b":
+        os.kill(os.getpid(), 9)
+sys.addaudithook(kill_before_b)
 with open_folder(Path(sys.argv[1])) as folder:
     folder.publish({"a": b"new", "b": b"new"}, outdates=lambda name: True)
 """

@@ -54,12 +54,14 @@ def test_probabilities_follow_the_real_class_mix_and_a_row_stands_alone(tmp_path
     pd.testing.assert_frame_equal(alone.drop(columns="rank"), together.head(4).drop(columns="rank"))
 
 
-@pytest.mark.parametrize("known_by", ["id", "values", "most values"])
+@pytest.mark.parametrize("known_by", ["id", "renamed id", "values", "most values"])
 def test_people_from_training_are_scored_by_a_model_that_did_not_see_them(tmp_path, known_by):
     staff = synthetic_workforce(800)
-    staff = staff if known_by == "id" else staff.drop(columns="Employee No")
+    staff = staff if "id" in known_by else staff.drop(columns="Employee No")
     run, model = trained(tmp_path, staff, "bagged_trees")
     later = staff.sample(frac=1, random_state=0)
+    if known_by == "renamed id":
+        later = later.rename(columns={"Employee No": "Staff ID"})
     if known_by != "values":
         later = later.assign(
             Age=later["Age"] + 1, **{"Training Hours": later["Training Hours"] + 1}
@@ -102,3 +104,17 @@ def test_a_shuffled_target_scores_at_chance_even_with_copies(tmp_path, name):
     run, _ = trained(tmp_path, pd.concat([staff] * 3, ignore_index=True), name)
     assert run.value("strict", name, "roc_auc") == pytest.approx(0.5, abs=0.08)
     assert "do not act on this model" in (tmp_path / "run/report.html").read_text()
+
+
+def test_a_rare_class_does_not_turn_a_reason_round(tmp_path):
+    staff = synthetic_workforce(2000)
+    staff["Left"] = staff["Left"].map({"No": "Active", "Yes": "Resigned"})
+    staff.loc[staff.index[staff["OverTime"] == "No"][:12], "Left"] = "Retired"
+    reasons = (
+        trained(tmp_path, staff, "logistic_regression")[1]
+        .predict(staff)
+        .filter(like="reason")
+        .stack()
+    )
+    said = reasons[reasons.str.contains("OverTime = Yes .* = Active")]
+    assert said.str.contains("lowers").mean() > 0.8

@@ -90,3 +90,15 @@ def test_real_strangers_stay_apart(need, name, file):
     assert np.mean(sizes[data.groups][~data.X.duplicated(keep=False)] > 1) < 0.01
     assert sizes.max() <= 0.01 * len(data.y)
     assert not [finding for finding in data.findings if finding.kind == "leak"]
+
+
+@pytest.mark.parametrize("who", [["Employee No"], ["Full Name"], ["First Name", "Surname"]])
+def test_a_row_counter_does_not_hide_who_a_row_is(who):
+    panel = synthetic_workforce(600).drop(columns="Employee No")
+    person = pd.Series(np.arange(600) // 4)
+    panel.insert(0, "ID", range(600))
+    parts = [person] if len(who) == 1 else divmod(person, 12)
+    named = panel.assign(
+        **{name: "n" + part.astype(str) for name, part in zip(who, parts, strict=True)}
+    )
+    assert np.array_equal(groups_of(named), person)

@@ -79,3 +79,20 @@ def test_a_small_file_of_noise_has_no_leaks(seed):
         .add_prefix("x")
     )
     assert not flagged(noise.assign(Left=np.arange(40) < 8))[1]
+
+
+def test_a_status_is_a_leak_among_several_kinds_of_leaver():
+    staff, rng = synthetic_workforce(900), np.random.default_rng(0)
+    left = staff["Left"] == "Yes"
+    status = np.where(left, rng.choice(["Resigned", "Dismissed"], 900), "Active")
+    table = staff.assign(Left=status, flag=~left, why=np.where(left, "gone", "still here"))
+    assert flagged(table)[1] == {"flag", "why"}
+
+
+def test_a_few_rehires_do_not_hide_a_leak():
+    staff, rng = synthetic_workforce(2000), np.random.default_rng(0)
+    filled = rng.random(2000) < np.where(staff["Left"] == "Yes", 0.8, 0.008)
+    table = staff.assign(
+        why=np.where(filled, "pay", None), **{"Exit Type": rng.choice(["a", "b"], 2000)}
+    )
+    assert flagged(table)[1] == {"why", "Exit Type"}

@@ -76,3 +76,12 @@ def test_an_export_with_only_dates_goes_through_the_three_commands(hrml_cli, tmp
         for folder in ("", "new_data/")
     )
     assert again["logistic_regression", "accuracy"] == strict["logistic_regression", "accuracy"]
+
+
+def test_rehires_stay_in_and_one_long_notice_does_not_extend_the_file():
+    hired = pd.Series(pd.date_range("2015-01-01", "2024-12-31", periods=300))
+    left = pd.Series(pd.NaT, hired.index, hired.dtype)
+    left[[0, 1]] = pd.to_datetime(["2010-01-01", "2025-12-31"])
+    assert take_snapshot(hired, left, "2024-01-01", "12 months").outcome.y[0] == 1
+    with pytest.raises(HrmlError, match="last date is 2024-12-31"):
+        take_snapshot(hired, left, "2024-12-31", "12 months")

@@ -47,7 +47,8 @@ def test_dates_are_measured_from_a_stated_day():
     staff = synthetic_workforce(100)
     years = ready(staff, as_of="2026-01-01").X["years since Hire Date"]
     assert np.allclose(years, (pd.Timestamp("2026-01-01") - staff["Hire Date"]).dt.days / 365.25)
-    assert ready(staff).X["years since Hire Date"].min() == 0
+    staff.loc[0, "Hire Date"] = pd.Timestamp("2099-12-31")
+    assert ready(staff).schema.day.startswith("2024")
 
 
 def test_spellings_of_yes_and_no_are_two_classes_and_unknown_outcomes_are_left_out():
@@ -67,6 +68,8 @@ def test_spellings_of_yes_and_no_are_two_classes_and_unknown_outcomes_are_left_o
         ("Active", ["0", "1"], [9, 1], 0),
         ("Status", ["Active", "Terminated"], [1, 9], 1),
         ("Grade", ["a", "b"], [1, 9], 0),
+        ("Current Year Attrition", ["No", "Yes"], [1, 9], 1),
+        ("Status", ["Did not leave", "Gone"], [1, 9], 1),
     ],
 )
 def test_the_positive_class_is_the_one_worth_finding(target, classes, sizes, positive):
