@@ -107,9 +107,10 @@ class OccupationCoder:
         engine, codes = self._engine, self._engine.index.codes
         evidence = engine.evidence(titles)
         probabilities = engine.probabilities(evidence)
+        no_job = np.array([names_no_job(title) for title in titles])
         examples: list[str | None] = [None] * len(titles)
         if self._examples:
-            probabilities, examples = self._examples.revise(titles, evidence, probabilities)
+            probabilities, examples = self._examples.revise(titles, evidence, probabilities, no_job)
         best = best_three(probabilities)
         first, second = np.take_along_axis(probabilities, best[:, :2], 1).astype(float).round(3).T
         sure_digits = np.zeros(len(titles), dtype=int)
@@ -117,7 +118,7 @@ class OccupationCoder:
             chance = group_probability(probabilities, codes, best[:, 0], digits)
             sure_digits[chance.round(3) >= self._min_confidence] = digits
         sure_digits[(first >= self._min_confidence) & ((first > second) | (first < 0.5))] = 4
-        is_job = _is_like_a_job(evidence) & [not names_no_job(title) for title in titles]
+        is_job = _is_like_a_job(evidence) & ~no_job
         matched = engine.matched_titles(evidence, best[:, 0])
         columns = best.tolist(), first.tolist(), sure_digits.tolist(), is_job, examples, matched
         return [

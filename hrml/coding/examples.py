@@ -17,7 +17,7 @@ from hrml.tables.read import read_table
 ExampleSource: TypeAlias = Path | str | pd.DataFrame | Mapping[str, str]
 
 _TITLE_NAMES = ("title", "job title", "jobtitle", "job", "occupation")
-_CODE_NAMES = ("isco08", "isco 08", "isco", "isco code", "isco08 code", "code")
+_CODE_NAMES = ("isco08", "isco 08", "isco", "isco code", "isco08 code", "code", "category")
 SLACK, STEEPNESS, UNLIKE = 0.1, 25, 0.4
 """Examples lose their say as the nearest falls `SLACK` behind the nearest public title, and have
 none under a cosine of `UNLIKE`."""
@@ -39,6 +39,8 @@ def coded_titles(source: ExampleSource, codes: Sequence[str]) -> pd.DataFrame:
         table = pd.DataFrame({"title": list(source), "isco08": list(source.values())})
     titles = _named(table, _TITLE_NAMES)
     labels = _named(table, _CODE_NAMES)
+    if table.shape[1] == 2 and (titles is None or labels is None):
+        titles, labels = table.columns[:: -1 if labels == table.columns[0] else 1]
     if titles is None or labels is None:
         raise HrmlError(
             f"{where} needs columns named 'title' and 'isco08', and has "
@@ -66,17 +68,29 @@ class Examples:
         y, labels = pd.factorize(rows["code"], sort=True)
         self._engine = engine
         self._learner = Learner(learn(rows["title"].tolist(), y, labels.tolist(), engine), engine)
+        self._sizes = np.bincount(y)
         self._columns = pd.Index(engine.index.codes).get_indexer(labels)
 
     def revise(
-        self, titles: Sequence[str], evidence: Evidence, probabilities: np.ndarray
+        self,
+        titles: Sequence[str],
+        evidence: Evidence,
+        probabilities: np.ndarray,
+        no_job: np.ndarray,
     ) -> tuple[np.ndarray, list[str | None]]:
-        """New probabilities, and for each title the example that decided it, if one did."""
+        """New probabilities, and for each title the example that decided it, if one did.
+
+        An answer marked `no_job` is decided only by an exact example.
+        """
         reading = reading_of(titles, self._learner.labels, self._engine, evidence)
         judged, cosines, nearest = self._learner.judge(reading)
         exact, counts = self._learner.exact(reading)
         own, public = (np.minimum(m.max(axis=1), 1) for m in (cosines, evidence.words.nearest))
         say = own * (own >= UNLIKE) / (1 + np.exp(STEEPNESS * (public - own - SLACK)))
+        # One "trainee accountant" must not take "accountant" from its official code.
+        backing = self._sizes[judged.argmax(axis=1)]
+        say = np.where(evidence.official >= 0, say * backing / (backing + 1.5), say)
+        say[no_job] = 0
         revised = probabilities * (1 - say[:, None].astype(np.float64))
         revised[:, self._columns] += say[:, None] * judged
         seen = np.zeros_like(revised)

@@ -54,7 +54,8 @@ def natural_order(entry: str) -> str:
 def both_genders(label: str) -> list[str]:
     """Splits "Koch/Köchin", but not "Leiter/Leiterin einer Bank", whose halves are unequal."""
     halves = [half.strip() for half in label.split("/")]
-    return halves if len({len(half.split()) for half in halves}) == 1 else [label]
+    shapes = {(len(half.split()), half[:1].lower()) for half in halves}
+    return halves if len(shapes) == 1 else [label]
 
 
 def read_knowledge(language: str = "en") -> Knowledge:
@@ -74,18 +75,23 @@ def read_knowledge(language: str = "en") -> Knowledge:
             if code_of.get(uri) in names:
                 yield from ((line.strip(), code_of[uri]) for line in cell.splitlines() if line)
 
+    def titles(table: pd.DataFrame, column: str) -> Iterator[tuple[str, str]]:
+        for label, code in cells(table, column):
+            yield from (
+                (form, code) for form in ([label] if table is english else both_genders(label))
+            )
+
     local = [] if language == "en" else [tables[ESCO.format(language)]]
     entries = zip(index["English title"], index["ISCO-08"].map(isco_text), strict=True)
     official = [
-        *((title, code) for table in local for label, code in cells(table, "preferredLabel")
-          for title in both_genders(label)),
+        *(entry for table in local for entry in titles(table, "preferredLabel")),
         *((natural_order(entry), code) for entry, code in entries if code in names),
-        *cells(english, "preferredLabel"),
+        *titles(english, "preferredLabel"),
         *((name, code) for code, name in names.items()),
-    ]  # fmt: skip
+    ]
     alternative: list[tuple[str, str]] = []
     descriptions: list[tuple[str, str]] = []
     for table in (*local, english):
-        alternative += [*cells(table, "altLabels"), *cells(table, "hiddenLabels")]
+        alternative += [*titles(table, "altLabels"), *titles(table, "hiddenLabels")]
         descriptions += cells(table, "description")
     return Knowledge(names, official, alternative, descriptions)

@@ -184,13 +184,13 @@ class Vocabulary:
 
 
 def _mend(title: Phrases, mended: dict[str, str]) -> Phrases:
-    typed = [word for words in title for word in words if word not in SMALL_WORDS]
-    known = [word for word in typed if word in mended]
-    # One near miss among strange words is chance, not a typo.
-    if 2 * len(known) < len(typed) and all(mended[word] != word for word in known):
-        return title
-    kept = (words for words in title if not mended.keys().isdisjoint(words))
-    return [[mended.get(word, word) for word in words] for words in kept]
+    kept = []
+    for words in title:
+        known = [word for word in words if word in mended]
+        # One near miss among several strange words is chance, not a typo.
+        if any(mended[word] == word for word in known) or 2 * len(known) >= len(stems(words)) > 0:
+            kept.append([mended.get(word, word) for word in words])
+    return kept or title
 
 
 def _emphasis(title: Phrases) -> dict[str, float]:

@@ -47,6 +47,7 @@ NOISE = r"""
     |vacanc(?:y|ies)|apply(?:\ now|\ here)?|positions?|experienced|with\ experience|fresh\ graduates?
     |(?:full|part)\ ?time(?:rs?)?|permanent|temporary|temp|seasonal|freelance
     |remote(?!\ sensing)|hybrid|fixed\ term|maternity\ cover|(?:day|night)\ shifts?|male|female
+    |nights?(?!\ (?:audit|watch|porter|club|fill))|evenings?|weekends?
     |[mfwh]\ ,\ [mfw](?:\ ,\ [dx])?|\w+\ speaking|ref|req|ltd|inc|llc|gmbh|(?<=,\ )pa$
     |intern|internship|trainee|apprentice|apprenticeship|\w*\d\d\w*|\d
 """

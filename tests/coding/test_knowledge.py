@@ -1,0 +1,48 @@
+import pytest
+
+from hrml.coding.knowledge import (
+    both_genders,
+    isco_text,
+    knowledge_files,
+    languages,
+    natural_order,
+    read_knowledge,
+)
+from hrml.errors import HrmlError
+
+
+def test_index_entries_are_turned_round():
+    assert natural_order("Manager, farm: dairy") == "farm manager (dairy)"
+    assert natural_order("Officer (army), warrant") == "warrant officer (army)"
+    assert natural_order("CEO") == "CEO"
+
+
+def test_only_whole_alternatives_are_split():
+    assert both_genders("Koch/Köchin") == ["Koch", "Köchin"]
+    assert both_genders("Leiter/Leiterin einer Bank") == ["Leiter/Leiterin einer Bank"]
+    assert both_genders("camarero/a") == ["camarero/a"]
+
+
+def test_codes_get_their_zero_back():
+    assert list(map(isco_text, [110, 310.0, "0210", " 2221", "251"])) == [
+        "0110", "0310", "0210", "2221", "251",
+    ]  # fmt: skip
+
+
+def test_no_language_reads_the_vacancy_sets():
+    files = {file for language in languages() for file in knowledge_files(language)}
+    assert {"esco_de.csv", "esco_en.csv"} <= files
+    assert files.isdisjoint({"OS-ISCO.xlsx", "jobbert_val.csv"})
+
+
+def test_an_unknown_language_lists_the_known():
+    with pytest.raises(HrmlError, match=r"'german'.*de, el, en"):
+        knowledge_files("german")
+
+
+def test_german_adds_to_english(need):
+    need(*knowledge_files("de"))
+    knowledge = read_knowledge("de")
+    assert len(knowledge.names) == 436
+    assert {("Köchin", "5120"), ("tax accountant", "2411")} <= set(knowledge.official)
+    assert {code for _, code in knowledge.official + knowledge.alternative} == set(knowledge.names)
