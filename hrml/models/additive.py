@@ -24,7 +24,8 @@ class AdditiveClassifier(TableClassifier):
     """A model whose scores are sums of one part for each column.
 
     Subclasses write `_learn`, and `_scores` and `_parts` for one block of rows. Contributions are
-    the parts less their training averages, which move to the intercept.
+    the parts less their training averages, which move to the intercept. A number that no training
+    row lacked is read as its median where it is missing.
     """
 
     _cache: Any
@@ -48,7 +49,15 @@ class AdditiveClassifier(TableClassifier):
             )
         vars(self).pop("_cache", None)
         self._learn(X, y, None if groups is None or groups.max() + 1 == len(y) else groups)
-        self.centres_ = self._parts(X[spread_rows(len(X), 5000)])[:, :-1].mean(axis=0)
+        sample = X[spread_rows(len(X), 5000)]
+        self.centres_ = self._parts(sample)[:, :-1].mean(axis=0)
+        # LightGBM would read a missing number as 0 in a column that had none missing.
+        complete = [known is None for known in self.levels_] & ~np.isnan(X).any(axis=0)
+        self.fills_ = np.where(complete, np.sort(sample, axis=0)[len(sample) // 2], np.nan)
+
+    def _filled(self, X: np.ndarray) -> np.ndarray:
+        missing = np.isnan(X)
+        return np.where(missing, self.fills_, X) if missing.any() else X
 
     def _learn_within(
         self, owner: "AdditiveClassifier", X: np.ndarray, y: np.ndarray, groups: np.ndarray | None
@@ -59,6 +68,7 @@ class AdditiveClassifier(TableClassifier):
                 setattr(self, name, getattr(owner, name))
         self._learn(X, y, groups)
         self.centres_ = np.zeros((X.shape[1], len(scored_classes(len(self.classes_)))))
+        self.fills_ = np.full(X.shape[1], np.nan)
 
     def _level_counts(self) -> list[int | None]:
         return [None if known is None else len(known) for known in self.levels_]
@@ -67,10 +77,11 @@ class AdditiveClassifier(TableClassifier):
         return in_blocks(self._scores, X)
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
-        return softmax(class_scores(self._all_scores(X)), axis=1)
+        scores = in_blocks(lambda block: self._scores(self._filled(block)), X)
+        return softmax(class_scores(scores), axis=1)
 
     def _contributions(self, X: np.ndarray) -> np.ndarray:
-        parts = in_blocks(self._parts, X)
+        parts = in_blocks(lambda block: self._parts(self._filled(block)), X)
         parts -= np.vstack([self.centres_, -self.centres_.sum(axis=0)])
         return parts
 

@@ -18,25 +18,30 @@ HEAD_START = 0.6
 """The share of the network's score that the shallow trees start from."""
 TRIAL_RATE = 0.15
 TRIAL_ROUNDS = 100
-MOST_ROUNDS = 150
-"""This bounds the time that a prediction takes."""
+ALL_ROUNDS = 200
+"""Shared between the deep and the shallow trees by weight, to keep prediction quick."""
 
 
-def tree_settings(rows: float, features: int, tabled: bool, seed: int) -> list[dict[str, Any]]:
-    """For the deep trees, then the shallow ones. Cells' rates are noisy: random cuts suit them."""
-    share = min(1, 3 / np.sqrt(features))
+def tree_settings(
+    rows: int, worth: float, features: int, tabled: bool, seed: int
+) -> list[dict[str, Any]]:
+    """For the deep trees, then the shallow ones. Cells' rates are noisy: random cuts suit them.
+
+    Sizes and penalties count people, each row being `worth` of one.
+    """
+    people, share = rows * worth, min(1, 3 / np.sqrt(features))
     deep = {
-        "num_leaves": int(np.clip(np.sqrt(rows), 6, 64)),
-        "min_data_in_leaf": int(np.clip(rows / 3000, 3, 50)),
-        "lambda_l2": np.clip(rows / 20_000, 0.3, 10),
+        "num_leaves": int(np.clip(np.sqrt(people), 6, 64)),
+        "min_data_in_leaf": int(np.clip(people / 3000, 3, 50) / worth),
+        "lambda_l2": np.clip(people / 20_000, 0.3, 10) / worth,
         "feature_fraction": share,
         "feature_fraction_bynode": 0.45,
         "extra_trees": tabled,
     }
     shallow = {
-        "num_leaves": int(np.clip(np.sqrt(rows) / 6, 4, 31)),
-        "min_data_in_leaf": int(np.clip(rows / 20, 2, 20)),
-        "lambda_l2": 5,
+        "num_leaves": int(np.clip(np.sqrt(people) / 6, 4, 31)),
+        "min_data_in_leaf": int(np.clip(people / 20, 2, 20) / worth),
+        "lambda_l2": 5 / worth,
         "feature_fraction": 0.6 * share,
     }
     shared = {
@@ -49,10 +54,10 @@ def tree_settings(rows: float, features: int, tabled: bool, seed: int) -> list[d
     return [shared | deep, shared | shallow]
 
 
-def final_steps(trial_rounds: int, more_rows: float) -> tuple[int, float]:
+def final_steps(trial_rounds: int, more_rows: float, share: float) -> tuple[int, float]:
     """Rounds and learning rate: smaller steps than the trial's, going further on more rows."""
     distance = TRIAL_RATE * trial_rounds * more_rows**0.4
-    rounds = min(3 * trial_rounds, MOST_ROUNDS)
+    rounds = min(3 * trial_rounds, int(ALL_ROUNDS * np.clip(share, 0.3, 0.7)))
     return rounds, distance / rounds
 
 
@@ -71,7 +76,7 @@ class Groundwork:
         self.tables, matrix = learn_inputs(Cells(X, levels), crosses, hits, fold, groups)
         self.inputs = TreeInputs(self.tables, levels)
         self.settings = tree_settings(
-            len(y) * self.network.worth_, matrix.shape[1], bool(tabled), seed
+            len(y), self.network.worth_, matrix.shape[1], bool(tabled), seed
         )
         self.prior = prior_scores(y, classes)
         # Level tables fit their own rows too closely for trees to learn from what is left.
@@ -117,7 +122,7 @@ class AutoClassifier(AdditiveClassifier):
     ) -> tuple[np.ndarray, np.ndarray, list[tuple[int, float]]]:
         """The blend's weights and shift, and each set of trees' rounds and learning rate."""
         splits = inner_splits(y, groups, self.random_state)
-        trials, network_scores = [Trial(TRIAL_ROUNDS), Trial(TRIAL_ROUNDS)], []
+        trials, network_scores = [Trial(TRIAL_ROUNDS, len(y)) for _ in range(2)], []
         for learned, held in splits:
             work = Groundwork(
                 self, X[learned], y[learned], None if groups is None else groups[learned]
@@ -128,8 +133,13 @@ class AutoClassifier(AdditiveClassifier):
                 trial.add(work.learned[i], tested[i], work.settings[i])
         scores = np.array([np.concatenate(network_scores), *(t.held_scores() for t in trials)])
         truth = np.concatenate([y[held] for _, held in splits])
-        steps = [final_steps(trial.rounds(), len(y) / len(learned)) for trial in trials]
-        return *blend_weights(scores, truth, work.network.worth_), steps
+        weights, shift = blend_weights(scores, truth, work.network.worth_)
+        shares = weights[1:] / (weights[1:].sum() or 1)
+        steps = [
+            final_steps(trial.rounds(), len(y) / len(learned), share)
+            for trial, share in zip(trials, shares, strict=True)
+        ]
+        return weights, shift, steps
 
     @cached_property
     def _cache(self) -> tuple[TreeInputs, list[tuple[float, Trees]]]:

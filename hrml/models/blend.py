@@ -8,7 +8,7 @@ from hrml.models.additive import class_scores
 
 PULL = 10.0
 """The precision of the prior that weights are equal and add up to 1."""
-NEGLIGIBLE = 0.08
+NEGLIGIBLE = 0.1
 
 
 def blend_weights(scores: np.ndarray, y: np.ndarray, worth: float) -> tuple[np.ndarray, np.ndarray]:

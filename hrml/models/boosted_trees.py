@@ -60,11 +60,14 @@ def grow_trees(learned: Rows, settings: dict[str, Any], rounds: int) -> str:
 
 
 class Trial:
-    """Trees grown on each inner split until their held-out loss stops falling."""
+    """Trees grown on each inner split until their held-out loss stops falling.
 
-    def __init__(self, most: int) -> None:
-        self.most = most
-        self.losses = np.zeros(most)
+    A handful of rows cannot tell when that is, so there is at most one round for three rows.
+    """
+
+    def __init__(self, most: int, rows: int) -> None:
+        self.most = min(most, rows // 3 + 1)
+        self.losses = np.zeros(self.most)
         self.fitted: list[tuple[lightgbm.Booster, Rows]] = []
 
     def add(self, learned: Rows, held: Rows, settings: dict[str, Any]) -> None:

@@ -52,7 +52,7 @@ class BoostingClassifier(AdditiveClassifier):
             start = np.tile(self.intercept_, (len(y[chosen]), 1))
             return Rows(X[chosen], y[chosen], start, categories)
 
-        trial = Trial(self.trees)
+        trial = Trial(self.trees, len(y))
         for learned, held in inner_splits(y, groups, self.random_state):
             trial.add(rows(learned), rows(held), settings)
         self.text_ = grow_trees(rows(slice(None)), settings, trial.rounds())

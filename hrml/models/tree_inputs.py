@@ -5,7 +5,7 @@ import pandas as pd
 
 from hrml.models.cells import Cells, CellTable, Cross, Levels, Lookup
 
-FOLDS = 5
+FOLDS = 10
 PRIOR_ROWS = 4
 RATED_CLASSES = 4
 _LARGEST = float(np.finfo(np.float32).max)

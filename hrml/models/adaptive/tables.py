@@ -68,8 +68,9 @@ class TableGrower:
         )
         pairs, triples = (list(combinations(crossed, n)) if n <= order else [] for n in (2, 3))
         strong = self._ranked(pairs, SIGNIFICANT)[:PAIRS]
-        beyond = [c for c in triples if any(set(pair) < set(c) for pair in strong[:4])]
-        self._try((strong + self._ranked(beyond, SIGNIFICANT)[:4])[:room])
+        if self._try(strong[:room]):
+            beyond = [c for c in triples if any(set(pair) < set(c) for pair in strong[:4])]
+            self._try(self._ranked(beyond, SIGNIFICANT)[: min(4, room)])
         # A fitted table hides agreement within its own levels, so these are ranked but not tested.
         ranked = [
             self._ranked([c for c in crosses if set(c) & set(tabled)], -np.inf)[

@@ -9,6 +9,7 @@ from hrml.models.adaptive.neurons import Factor, Neuron, factor_table
 from hrml.models.cells import CellTable, key_shape
 
 SHOWN = 12
+QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,10 @@ class Wording:
         return known[code] if code < len(known) else "(missing)"
 
     def _curve(self, j: int, curve: np.ndarray) -> tuple[float, str]:
-        """Its height at the column's low, middle and high values."""
+        """Its height at values from low to high."""
         shares, edges = self.bins[j]["shares"][:-2], self.bins[j]["edges"]
         assert edges is not None
-        shown = np.unique(np.searchsorted(shares.cumsum() / shares.sum(), [0.05, 0.5, 0.95]))
+        shown = np.unique(np.searchsorted(shares.cumsum() / shares.sum(), QUANTILES))
         shown = shown if len(shown) > 1 else np.array([0, len(edges)])
         points = [
             f"{curve[at]:+.2f} "
@@ -85,4 +86,4 @@ class Wording:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.10g}" if abs(value) >= 1e4 else f"{value:.5g}"
+    return f"{value:,.10g}" if abs(value) >= 1e4 else f"{value:.4g}"
