@@ -33,10 +33,11 @@ class Encoder:
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
         """A unit vector for each sentence, on as many threads as numpy may use."""
         threads = min((pool["num_threads"] for pool in self._blas.info()), default=4)
-        distinct = list(dict.fromkeys(sentences))
+        # One long task for each thread: handing over single titles costs a third of the time.
+        shares = np.array_split(np.array(sentences, dtype=object), threads)
         with ThreadPoolExecutor(threads) as pool:
-            vector_of = dict(zip(distinct, pool.map(self._remembered, distinct), strict=True))
-        return np.array([vector_of[sentence] for sentence in sentences])
+            parts = pool.map(lambda share: list(map(self._remembered, share)), shares)
+            return np.array([vector for part in parts for vector in part])
 
     def _vector(self, sentence: str) -> np.ndarray:
         # The model rounds its activations to a range that it takes from the whole batch. In a
