@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import show
 from hrml.datasets.catalogue import load_dataset
@@ -57,9 +58,11 @@ def measure(name: str, data: Prepared, fold: int) -> tuple[float, float, float]:
     ours = isinstance(model, TableClassifier)
     if not ours and name != "LightGBM":
         X = X.assign(**{column: X[column].cat.codes for column in categories})
-    start = time.perf_counter()
-    model.fit(X.iloc[learned], data.y[learned], *([data.groups[learned]] if ours else []))
-    seconds = time.perf_counter() - start
+    # Ours get one thread, as in `hrml train`; the others get every core.
+    with threadpool_limits(1 if ours else None):
+        start = time.perf_counter()
+        model.fit(X.iloc[learned], data.y[learned], *([data.groups[learned]] if ours else []))
+        seconds = time.perf_counter() - start
     chances = model.predict_proba(X.iloc[held])
     auc = roc_auc_score(np.eye(len(data.classes))[data.y[held]], chances)
     return auc, log_loss(data.y[held], chances), seconds
