@@ -54,6 +54,7 @@ bench: .venv/peers-installed
 
 bench-full: .venv/peers-installed
 	$(BENCH).default_model --folds 5
+	$(BENCH).coder --full
 	$(BENCH).tables
 	$(BENCH).commands --full
 	$(BENCH).grid

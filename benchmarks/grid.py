@@ -1,8 +1,9 @@
 """Every model and command at each size, through Python and the command line, with a time cap."""
 
 import argparse
-import ctypes
 import multiprocessing
+import os
+import pickle
 import resource
 import subprocess
 import tempfile
@@ -14,6 +15,8 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 import hrml
 from benchmarks.synthetic import synthetic_table, synthetic_titles
@@ -62,33 +65,37 @@ def config_of(case: Case) -> str:
 
 
 @cache
-def prepared(case: Case) -> Prepared:
-    return prepare(load_dataset(hrml.load_config(config_of(case)).dataset))
+def prepared(case: Case) -> Path:
+    data = prepare(load_dataset(hrml.load_config(config_of(case)).dataset))
+    (file := Path(f"{case.stem}.pickle")).write_bytes(pickle.dumps(data))
+    return file
 
 
-def in_python(work: Callable[[], object], cap: float) -> Cost:
-    """In a forked child, so that it can be stopped; memory is what it adds to its parent's."""
-    context = multiprocessing.get_context("fork")
+def in_python(set_up: Callable[[], Callable[[], object]], cap: float) -> Cost:
+    """Times the call that `set_up` returns, in a new process that has done its imports."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["lightgbm", "hrml.experiment.evaluate", "hrml.prepare.draft"])
     receiver, sender = context.Pipe(duplex=False)
-
-    def measure() -> None:
-        before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
-        try:
-            work()
-        except hrml.HrmlError:
-            sender.send(f"refused in {time.perf_counter() - start:.1f} s")
-        else:
-            added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-            sender.send((time.perf_counter() - start, added / 1024))
-
-    # Memory that the parent has freed but kept would hide what the child needs.
-    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
-    (child := context.Process(target=measure)).start()
+    (child := context.Process(target=measure, args=(set_up, sender))).start()
     sender.close()
+    receiver.recv()
     cost = receiver.recv() if receiver.poll(cap) else f"over {cap:g} s"
     child.kill()
     child.join()
     return cost
+
+
+def measure(set_up: Callable[[], Callable[[], object]], sender: Any) -> None:
+    work = set_up()
+    sender.send("started")
+    before, start = psutil.Process().memory_info().rss, time.perf_counter()
+    try:
+        work()
+    except hrml.HrmlError:
+        sender.send(f"refused in {time.perf_counter() - start:.1f} s")
+    else:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        sender.send((time.perf_counter() - start, (peak - before) / 2**20))
 
 
 def on_command_line(arguments: list[str], cap: float) -> Cost:
@@ -103,11 +110,16 @@ def on_command_line(arguments: list[str], cap: float) -> Cost:
         return f"refused in {time.perf_counter() - start:.1f} s"
 
 
+def model_call(name: str, file: Path) -> Callable[[], object]:
+    with file.open("rb") as stream:
+        data: Prepared = pickle.load(stream)
+    model = ModelConfig.model_validate(name)
+    resolve(MODELS[name].target)
+    return lambda: fit_predictor(model, data, data.scored(), cut=None, seed=0).score(data.X)
+
+
 def fit_and_predict(name: str, case: Case, cap: float) -> Cost:
-    data, model = prepared(case), ModelConfig.model_validate(name)
-    return in_python(
-        lambda: fit_predictor(model, data, data.scored(), cut=None, seed=0).score(data.X), cap
-    )
+    return in_python(partial(model_call, name, prepared(case)), cap)
 
 
 def train_command(name: str, case: Case, cap: float) -> Cost:
@@ -118,7 +130,7 @@ def train_command(name: str, case: Case, cap: float) -> Cost:
 
 def commands(case: Case) -> dict[str, tuple[list[str], Callable[[], object]]]:
     """Each command's arguments, and the same job as a call."""
-    config, data, run = config_of(case), Path(f"{case.stem}.csv"), Path("results") / case.stem
+    config, data, run = f"{case.stem}.yaml", Path(f"{case.stem}.csv"), Path("results") / case.stem
     settings, model = hrml.load_config(config), str(run / "model.hrml")
     predict = ["predict", model, str(data), "-o", "out.csv"]
     return {
@@ -138,9 +150,15 @@ def commands(case: Case) -> dict[str, tuple[list[str], Callable[[], object]]]:
     }
 
 
+def command_call(name: str, case: Case) -> Callable[[], object]:
+    return commands(case)[name][1]
+
+
 def command_cost(name: str, interface: str, case: Case, cap: float) -> Cost:
-    arguments, call = commands(case)[name]
-    return in_python(call, cap) if interface == "Python" else on_command_line(arguments, cap)
+    config_of(case)
+    if interface == "Python":
+        return in_python(partial(command_call, name, case), cap)
+    return on_command_line(commands(case)[name][0], cap)
 
 
 def line(name: str, cost_of: Callable[[Case], Cost], width: int, titles: bool) -> list[Any]:
@@ -179,11 +197,14 @@ def main() -> None:
     )
     parser.add_argument("--interface", choices=["Python", "CLI"], action="append")
     options = parser.parse_args()
+    # The measuring processes start in a scratch folder, and must still find this package.
+    os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
     sizes = [f"{rows:,} rows" for rows in ROWS]
     header = ["", "Columns", *sizes, "Time, memory at 100x rows", "Time, memory at 10x more"]
     for interface in options.interface or ["Python", "CLI"]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             config_of.cache_clear()
+            config_of(smallest := Case(ROWS[0], WIDTHS[0]))
             title, cost = (
                 ("one fit and prediction", fit_and_predict)
                 if interface == "Python"
@@ -198,7 +219,7 @@ def main() -> None:
                 line(
                     name, partial(command_cost, name, interface, cap=10 * options.cap), width, False
                 )
-                for name in commands(Case(ROWS[0], WIDTHS[0]))
+                for name in commands(smallest)
                 if name in (options.names or [name])
                 for width in WIDTHS
             )

@@ -41,7 +41,10 @@ def list_datasets() -> None:
 @data.command()
 def fetch(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Datasets or file names; every dataset by default.")
+        list[str] | None,
+        typer.Argument(
+            help="Datasets or file names; every dataset and the coder's files by default."
+        ),
     ] = None,
 ) -> None:
     """Download what is missing, and check each file's hash.
@@ -49,11 +52,12 @@ def fetch(
     Example: hrml data fetch ea1 isco08_index.xlsx
     """
     from hrml.cli.console import show
+    from hrml.coding.knowledge import knowledge_files
     from hrml.datasets import sources
     from hrml.datasets.catalogue import DATASETS, files_of
 
     public = [name for name, entry in DATASETS.items() if entry.files]
-    for name in names or public:
+    for name in names or [*public, *knowledge_files("en")]:
         for file in [name] if name in sources.sources() else files_of(name):
             show(str(sources.fetch(file)))
 

@@ -74,7 +74,7 @@ def load_encoder() -> Encoder:
     except ImportError as error:
         raise HrmlError(
             f"The sentence encoder needs the package {error.name}. "
-            f"Run pip install 'hrml[encoder]', {_WITHOUT}"
+            f"Run pip install '.[encoder]' in hrml's folder, {_WITHOUT}"
         ) from error
     except Exception as error:  # onnxruntime's errors derive from Exception alone.
         raise HrmlError(

@@ -28,7 +28,9 @@ def ea2(table: pd.DataFrame) -> Dataset:
         "The file is about 1,470 fictional employees, each copied many times with small edits. "
         "Age with DailyRate identifies the employee.",
     )
-    return Dataset(kept, Roles(target="Attrition", group=["Age", "DailyRate"]), notes)
+    return Dataset(
+        kept, Roles(target="Attrition", group=["Age", "DailyRate"]), notes, seek_copies=False
+    )
 
 
 def ibm(table: pd.DataFrame) -> Dataset:

@@ -89,7 +89,10 @@ def load_dataset(config: DatasetConfig | str) -> "Dataset":
         else:
             dataset = build(_read(paths, config.sheet))
         roles = dataset.roles.model_copy(update=given)
-        dataset = replace(dataset, roles=roles, name=name, synthetic=entry.synthetic)
+        seek = dataset.seek_copies or roles.group != dataset.roles.group
+        dataset = replace(
+            dataset, roles=roles, seek_copies=seek, name=name, synthetic=entry.synthetic
+        )
     if config.rows is None or config.rows >= len(dataset.table):
         return dataset
     sample = dataset.table.sample(config.rows, random_state=0).sort_index().reset_index(drop=True)

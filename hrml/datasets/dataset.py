@@ -14,8 +14,8 @@ class Dataset:
     roles: Roles
     notes: tuple[str, ...] = ()
     """What a reader of the results must know about this data."""
-    people: bool = True
-    """False where a row is not a person (an access request), so alike rows are not copies."""
+    seek_copies: bool = True
+    """False where the roles say all about who is who, or a row is not a person (a request)."""
     name: str = ""
     """Set by the catalogue, as is `synthetic`."""
     synthetic: bool = False

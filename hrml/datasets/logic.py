@@ -14,7 +14,7 @@ def aera(table: pd.DataFrame) -> Dataset:
     note = (
         "A row is a request, as in the paper, so one role's requests fall on both sides of a split."
     )
-    return Dataset(table, roles, (note,), people=False)
+    return Dataset(table, roles, (note,), seek_copies=False)
 
 
 def bdmc(table: pd.DataFrame) -> Dataset:
@@ -44,4 +44,4 @@ def flst(table: pd.DataFrame) -> Dataset:
         "The file has no outcome column. 'interest' is reactions above the median, so figures are "
         "not comparable with the paper's; strict leaves out the six counts that add up to it."
     )
-    return Dataset(table.assign(interest=interest), roles, (note,), people=False)
+    return Dataset(table.assign(interest=interest), roles, (note,), seek_copies=False)

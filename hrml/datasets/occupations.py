@@ -17,12 +17,14 @@ def isco_ilo(table: pd.DataFrame) -> Dataset:
         "A row is one of the ILO's example titles. A group has only a few, "
         "so a held-out title often shares no word with the rest of its group."
     )
-    return Dataset(_coded(titles), Roles(target="Category", text="Title"), (note,), people=False)
+    return Dataset(
+        _coded(titles), Roles(target="Category", text="Title"), (note,), seek_copies=False
+    )
 
 
 def isco_os(table: pd.DataFrame) -> Dataset:
     """The models read `Description`, the cleaned title, as in the paper; `Title` is the raw one."""
-    return Dataset(_coded(table), Roles(target="Category", text="Description"), people=False)
+    return Dataset(_coded(table), Roles(target="Category", text="Description"), seek_copies=False)
 
 
 def isco_jobbert(table: pd.DataFrame) -> Dataset:
@@ -33,7 +35,9 @@ def isco_jobbert(table: pd.DataFrame) -> Dataset:
     notes = ["The labels are noisy: one title often has several codes."]
     if unknown := len(table) - len(titles):
         notes.append(f"Vacancies left out because ESCO lacks their occupation: {unknown:,}.")
-    return Dataset(_coded(titles), Roles(target="Category", text="Title"), (*notes,), people=False)
+    return Dataset(
+        _coded(titles), Roles(target="Category", text="Title"), (*notes,), seek_copies=False
+    )
 
 
 def _coded(table: pd.DataFrame) -> pd.DataFrame:

@@ -42,5 +42,5 @@ def save_prepared(data: Prepared, folder: Path) -> None:
         {"splits.csv": render_csv(splits), "findings.txt": findings.encode()},
     )
     outcome = pd.Categorical.from_codes(data.y.astype(np.int32), data.classes)
-    cleaned = data.X.assign(**{data.schema.target: outcome})
+    cleaned = pd.concat([data.X, pd.Series(outcome, name=data.schema.target)], axis=1)
     cleaned.to_parquet(folder / "cleaned.parquet", index=False)

@@ -22,9 +22,6 @@ from sklearn.utils.validation import (
 
 from hrml.errors import HrmlError
 
-UNSEEN = -1
-"""The code of a category level that was not among the training rows."""
-
 Reads = Literal["numbers", "table", "titles"]
 
 
@@ -119,7 +116,7 @@ class TableClassifier(Classifier):
 
     Subclasses see one column-major float matrix. `levels_[j]` is None for a number; for a
     category it lists the training rows' levels, and the column holds positions in that list,
-    `UNSEEN` for any other level. A missing value is NaN in both.
+    -1 for any other level. A missing value is NaN in both.
     """
 
     reads: Reads = "table"

@@ -16,6 +16,8 @@ from hrml.prepare.prepared import Prepared
 from hrml.prepare.splits import undersample
 from hrml.tables.columns import fold
 
+_BLOCK_CELLS = 4_000_000
+
 
 @dataclass(frozen=True)
 class Predictor:
@@ -31,6 +33,12 @@ class Predictor:
 
     def score(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Each row's probability of every class, and its predicted class's position."""
+        step = _BLOCK_CELLS // X.shape[1]
+        blocks = [self._score(X.iloc[start : start + step]) for start in range(0, len(X), step)]
+        probabilities, predicted = map(np.concatenate, zip(*blocks, strict=True))
+        return probabilities, predicted
+
+    def _score(self, X: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         encoded = self._encode(X)
         probabilities = self._probabilities(encoded)
         if self.cut is None or self.positive is None:

@@ -7,7 +7,7 @@ from scipy.special import logit
 from hrml.pipeline.predictor import Predictor
 
 REASONS = 3
-_BLOCK_CELLS = 500_000
+_BLOCK_CELLS, _COPIED_CELLS = 500_000, 4_000_000
 _NEGLIGIBLE = 1e-6
 
 
@@ -30,12 +30,23 @@ def pushes(predictor: Predictor, X: pd.DataFrame, toward: np.ndarray, typical: l
 def _against_typical(
     predictor: Predictor, X: pd.DataFrame, toward: np.ndarray, typical: list
 ) -> np.ndarray:
-    def log_odds(rows: pd.DataFrame) -> np.ndarray:
-        return logit(predictor.probabilities(rows)[np.arange(len(X)), toward].clip(1e-4, 1 - 1e-4))
-
-    own = log_odds(X)
-    changed = (X.assign(**{name: value}) for name, value in zip(X.columns, typical, strict=True))
-    return np.column_stack([own - log_odds(rows) for rows in changed])
+    """Scores many copies of the rows at once: each with one feature made typical, then as they are."""
+    copies, parts = X.shape[1] + 1, []
+    step = max(1, _COPIED_CELLS // (copies * X.shape[1]))
+    for start in range(0, len(X), step):
+        rows = np.arange(start, min(start + step, len(X)))
+        stacked = {}
+        for j, (name, column) in enumerate(X.items()):
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                column = column.cat.add_categories([*{typical[j]} - {None, *column.cat.categories}])
+            stacked[name] = column.array.take(np.tile(rows, copies))
+            stacked[name][j * len(rows) : (j + 1) * len(rows)] = typical[j]
+        probabilities = predictor.probabilities(pd.DataFrame(stacked)).reshape(
+            copies, len(rows), -1
+        )
+        log_odds = logit(probabilities[:, np.arange(len(rows)), toward[rows]].clip(1e-4, 1 - 1e-4))
+        parts.append((log_odds[-1] - log_odds[:-1]).T)
+    return np.concatenate(parts)
 
 
 def in_words(X: pd.DataFrame, parts: np.ndarray, subjects: np.ndarray) -> pd.DataFrame:

@@ -62,7 +62,7 @@ MODELS = {
     "bpso_knn": Entry("models.tuning:BPSOKNNClassifier", "Paper 4: Hamming KNN on features chosen by BPSO", readable=True, compact=True),
     "bpso_tree": Entry("models.tuning:BPSOTreeClassifier", "Paper 4: a small tree on features chosen by BPSO", readable=True, compact=True),
     "majority": Entry("models.majority:MajorityClassifier", "Always the commonest class", own_rule=True, calibrated=True),
-    "logistic_regression": Entry("models.linear:LogisticClassifier", "Logistic regression without a penalty", calibrated=True),
+    "logistic_regression": Entry("models.linear:LogisticClassifier", "Logistic regression without a penalty"),
     "linear_svm": Entry("models.linear:LinearSVMClassifier", "A linear support vector machine"),
     "naive_bayes": Entry("models.bayes:GaussianBayesClassifier", "Gaussian naive Bayes"),
     "kernel_naive_bayes": Entry("models.bayes:KernelBayesClassifier", "Naive Bayes on kernel densities", balanced=True),

@@ -16,6 +16,7 @@ _RARE_BITS = 4.5
 """A value is rare when fewer than about one row in 23 has it."""
 _MARGIN_BITS = 7
 """Beyond the number of pairs, so that chance joins a pair in under one file in a hundred."""
+_LEAST_ALIKE = 0.5
 _KEY_COLUMNS = 10
 _KEY_COVERAGE = 0.3
 _KEY_AGREEMENT = 0.6
@@ -71,7 +72,9 @@ def hidden_key(values: Values, y: np.ndarray, groups: np.ndarray) -> list[int] |
     return best
 
 
-def near_copies(values: Values, groups: np.ndarray) -> np.ndarray:
+def near_copies(
+    values: Values, groups: np.ndarray, least_alike: float = _LEAST_ALIKE
+) -> np.ndarray:
     """`groups`, merged wherever two rows agree on far more rare values than chance allows.
 
     The surest pairs merge first, and no merger makes a group of over 1% of the rows, so a few
@@ -82,7 +85,7 @@ def near_copies(values: Values, groups: np.ndarray) -> np.ndarray:
     pairs = pairs[:, groups[pairs[0]] != groups[pairs[1]]]
     blocks = np.array_split(pairs, 1 + pairs.shape[1] * len(values.codes) // _BLOCK_CELLS, axis=1)
     likeness = np.concatenate([_likeness(values, block, len(distinct)) for block in blocks])
-    for least in np.linspace(0.95, 0.5, 10):
+    for least in np.linspace(0.95, least_alike, 10):
         # A pair is tried once: one that would chain must not block the weaker ones after it.
         tried = likeness > least
         if tried.any():
@@ -114,7 +117,7 @@ def _likeness(values: Values, pairs: np.ndarray, rows: int) -> np.ndarray:
         for side in (ours, theirs)
     )
     likeness = 2 * (bits * same).sum(axis=1) / (bits + their_bits).sum(axis=1)
-    alike = np.flatnonzero(likeness > 0.5)
+    alike = np.flatnonzero(likeness > _LEAST_ALIKE)
     same, bits = same[alike], bits[alike]
 
     # One amount repeated along a row, such as a fixed monthly fee, is a single piece of evidence.
@@ -131,7 +134,7 @@ def _likeness(values: Values, pairs: np.ndarray, rows: int) -> np.ndarray:
     sure = odds > np.log2(rows**2 / 2) + _MARGIN_BITS
     sure &= (bits * rare).sum(axis=1) > np.log2(rows) + 3
     likeness[alike[~sure]] = 0
-    return likeness * (likeness > 0.5)
+    return likeness * (likeness > _LEAST_ALIKE)
 
 
 def _pairs(sizes: np.ndarray) -> float:

@@ -40,8 +40,8 @@ def group_copies(
         keyed = join(len(y), groups, pd.factorize(values.key(pair))[0])
         how = "seem to be one person several times, by their '{}' and '{}'".format(*columns)
         findings += _joined(_grown(groups, keyed), how, columns)
-        # Near copies are merged afresh, since they must give way to the key where both cannot hold.
-        groups, near = keyed, near_copies(values, keyed)
+        # The key says who is who, so only all but identical rows may overrule it.
+        groups, near = keyed, near_copies(values, keyed, least_alike=0.9)
     how = "are near copies of another row, sharing far more rare values than chance allows"
     return near, findings + _joined(_grown(groups, near), how)
 

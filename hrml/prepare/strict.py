@@ -59,7 +59,7 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
     if not roles.text:
         columns, found = screen_by_role(typed, roles)
         findings += found
-        if dataset.people and columns:
+        if dataset.seek_copies and columns:
             groups, found = group_copies(typed[columns], y, groups)
             findings += found
         outcomes = [y, *(give_away[rows] for give_away in give_aways)]

@@ -1,6 +1,5 @@
 import numpy as np
 
-from hrml.models.base import UNSEEN
 from hrml.models.cells import Cells, CellTable, Lookup
 
 
@@ -9,5 +8,5 @@ def test_rare_and_unseen_cells_share_the_last_value_and_missing_is_a_level():
     keys, place = Cells(X, [2, 2]).places((0, 1), least=2)
     assert place.tolist() == [0, 0, 2, 1, 1]
     look = Lookup(CellTable(columns=(0, 1), keys=keys, values=np.array([5, 7, 0])))
-    new = np.array([[np.nan, 1], [UNSEEN, 1], [1, 0], [0, 1]])
+    new = np.array([[np.nan, 1], [-1, 1], [1, 0], [0, 1]])
     assert look(Cells(new, [2, 2])).tolist() == [7, 0, 0, 5]

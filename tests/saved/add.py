@@ -57,7 +57,8 @@ def add_model(file, model, roles, scratch):
 
 def add_run(scratch):
     (HERE / "run.yaml").write_text(
-        "dataset: ptxyz_synthetic\nmodel: coarse_tree\ncompare: [hamming_knn]\nprotocols: [paper, strict]\nrepeats: 2\n"
+        "dataset: ptxyz_synthetic\nmodel: coarse_tree\ncompare: [hamming_knn]\n"
+        "protocols: [paper, strict]\nrepeats: 2\n"
     )
     hrml.train(HERE / "run.yaml", scratch / "stored")
     with zipfile.ZipFile(HERE / "run.zip", "w", zipfile.ZIP_DEFLATED) as archive:
