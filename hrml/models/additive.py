@@ -47,7 +47,7 @@ class AdditiveClassifier(TableClassifier):
                 f"The target has {len(self.classes_)} classes, and {type(self).__name__} takes at "
                 f"most {MAX_CLASSES}. Merge the rare classes, or choose another target."
             )
-        vars(self).pop("_cache", None)
+        self.__dict__.pop("_cache", None)
         self._learn(X, y, None if groups is None or groups.max() + 1 == len(y) else groups)
         sample = X[spread_rows(len(X), 5000)]
         self.centres_ = self._parts(sample)[:, :-1].mean(axis=0)

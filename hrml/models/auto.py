@@ -16,6 +16,7 @@ from hrml.prepare.splits import assign_folds
 
 HEAD_START = 0.6
 """The share of the network's score that the shallow trees start from."""
+SMALL_CELLS = 200_000
 TRIAL_RATE = 0.15
 TRIAL_ROUNDS = 100
 ALL_ROUNDS = 200
@@ -34,7 +35,8 @@ def tree_settings(
         "num_leaves": int(np.clip(np.sqrt(people), 6, 64)),
         "min_data_in_leaf": int(np.clip(people / 3000, 3, 50) / worth),
         "lambda_l2": np.clip(people / 20_000, 0.3, 10) / worth,
-        "feature_fraction": share,
+        # Hiding columns from whole trees saves time, but costs a small table its interactions.
+        "feature_fraction": 1 if rows * features <= SMALL_CELLS else share,
         "feature_fraction_bynode": 0.45,
         "extra_trees": tabled,
     }

@@ -69,9 +69,9 @@ class Grower:
             return False
         residual, curvature = outcome.slopes(self.score())
         present = set(self.neurons)
-        found = self.search.candidates(self._parents(), residual, curvature)
+        ranked = self.search.candidates(self._parents(), residual, curvature)
         found = list(
-            islice((n for n in found if n not in present and len(n) <= self.order), CANDIDATES)
+            islice((n for n in ranked if n not in present and len(n) <= self.order), CANDIDATES)
         )
         outputs = activations(found, self.search.codes, self.search.bins)
         overlap = ridge.overlap_of(outputs, self.design, self.curvature)

@@ -88,11 +88,13 @@ class TableGrower:
         slopes = self.outcome.of(self.people).slopes(self.added[self.people])
         residual, curvature = (slope / self.outcome.worth for slope in slopes)
         z = {}
-        seen = {crc32(self.sample.places(table["columns"], least=2)[1]) for table in self.tables}
+        seen = {
+            crc32(self.sample.places(table["columns"], least=2)[1].data) for table in self.tables
+        }
         for cross in crosses:
             if np.prod(key_shape(cross, self.cells.levels), dtype=float) < 2**63:
                 keys, place = self.sample.places(cross, least=2)
-                if len(keys) > 1 and (division := crc32(place)) not in seen:
+                if len(keys) > 1 and (division := crc32(place.data)) not in seen:
                     seen.add(division)
                     z[cross] = agreement(place, len(keys), residual, curvature)
         return sorted((cross for cross in z if z[cross] > least), key=lambda cross: -z[cross])
