@@ -40,7 +40,7 @@ def full() -> Iterator[tuple[str, float, int]]:
         yield timed(f"predict --no-reasons, 1,000,000 rows of {suffix}", *predict, "--no-reasons")
     yield timed("predict, 1,000,000 rows of parquet", *predict)
     for jobs in ("1", "2"):
-        yield timed(f"train fci_ea2 --jobs {jobs}", "train", "fci_ea2", "--jobs", jobs)
+        yield timed(f"train auto_ea2 --jobs {jobs}", "train", "auto_ea2", "--jobs", jobs)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import pyarrow
 
 from hrml.config.load import load_config
 from hrml.config.schema import Config
@@ -55,6 +56,7 @@ def train(
     work = _plan(config, dataset)
     if work.data:
         dataset = replace(dataset, table=_who(dataset, work.data))
+        pyarrow.default_memory_pool().release_unused()
     progress("Reading and checking the data", 1, 1)
 
     with open_folder(Path(out), inputs_of(config)) as folder:

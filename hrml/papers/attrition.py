@@ -88,8 +88,8 @@ PAPER = Paper(
         "copies of a record fall on both sides, and takes the WASD cut from the batch it predicts."
     ),
     tables={
-        "paper1-table1": Table(("fci_ea1", "fci_ea2"), attrition_tables.table_1),
-        "paper1-table2": Table(("fci_ea1", "fci_ea2"), attrition_tables.table_2),
+        "paper1-table1": Table(attrition_tables.CONFIGS, attrition_tables.table_1),
+        "paper1-table2": Table(attrition_tables.CONFIGS, attrition_tables.table_2),
     },
     plots=attrition_tables.training_figure,
     mcnemar=attrition_tables.mcnemar_beside_paper,

@@ -12,6 +12,7 @@ from hrml.report.sheet import Sheet, number, p_text
 from hrml.report.sheets import main_confusion
 
 _NAMES = {"ea1": "EA.I", "ea2": "EA.II"}
+CONFIGS = ("fci_ea1", "auto_ea1", "fci_ea2", "auto_ea2")
 _ROWS = {
     "mae": "MAE",
     "paper_tp": "TP",
@@ -65,7 +66,7 @@ def paper_rows(confusion: np.ndarray) -> dict[str, float]:
 def table_1(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
     rows = []
     figures: dict[str, bytes] = {}
-    for run in (runs["fci_ea1"], runs["fci_ea2"]):
+    for run in (runs[stem] for stem in CONFIGS):
         for model in run.results["paper"].trials:
             strict = _strict_rows(run, model)
             rows += [
@@ -80,7 +81,7 @@ def table_1(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
                 for metric, heading in _ROWS.items()
             ]
         figures |= training_figure(run)
-    cells = pd.DataFrame(rows)
+    cells = pd.DataFrame(rows).drop_duplicates()
     note = (
         f"Reproduced: the mean of {run.config.repeats} random splits by the paper's protocol. Strict: "
         "grouped folds at the natural class mix, so its Accuracy is balanced accuracy and its MAE "
@@ -110,7 +111,7 @@ def _strict_rows(run: Run, model: str) -> dict[str, float]:
 
 
 def table_2(runs: Mapping[str, Run]) -> dict[str, Sheet | bytes]:
-    sheets = [mcnemar_beside_paper(runs[stem]) for stem in ("fci_ea1", "fci_ea2")]
+    sheets = [mcnemar_beside_paper(runs[stem]) for stem in CONFIGS]
     return {
         "table2": Sheet("Paper 1, Table 2", pd.concat([s.cells for s in sheets]), sheets[0].note)
     }

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hrml.tables.dialect import Dialect
-from hrml.tables.numbers import read_numbers
+from hrml.tables.numbers import plain_numbers, read_numbers
 from hrml.tables.texts import as_text, concatenated, holds_any, joined_bytes
 
 _FORMULA = r"^([\s\pZ]*[=+\-@][\s\S]|[\t\r])"
@@ -80,7 +80,7 @@ def _fields(column: pd.Series, style: CsvStyle) -> pa.Array:
     texts = as_text(column)
     if column.dtype.kind == "f" and style.decimal_mark != ".":
         texts = pc.replace_substring(texts, ".", style.decimal_mark)
-    if column.dtype.kind not in "iufM" and holds_any(texts, "=+-@\t\r"):
+    if column.dtype.kind not in "iufM" and _may_hold_formulas(texts):
         texts = _defused(texts)
     # A spreadsheet may split at its own separator, so a formula must not follow a bare one.
     special = f'{style.separator}"\n\r' + (",;\t" if holds_any(texts, "=+@") else ";\t")
@@ -88,6 +88,11 @@ def _fields(column: pd.Series, style: CsvStyle) -> pa.Array:
         quoted = concatenated('"', pc.replace_substring(texts, '"', '""'), '"')
         texts = pc.if_else(pc.match_substring_regex(texts, f"[{special}]"), quoted, texts)
     return texts
+
+
+def _may_hold_formulas(texts: pa.Array) -> bool:
+    """A quick look, which spares columns of negative numbers the search of every cell."""
+    return holds_any(texts, "=+@\t\r") or (holds_any(texts, "-") and plain_numbers(texts) is None)
 
 
 def _defused(texts: pa.Array) -> pa.Array:
