@@ -6,6 +6,7 @@ from benchmarks.literal_wasd import literal_fit, literal_trim
 from benchmarks.timing import best_seconds, process_cost, show
 from hrml.datasets.catalogue import load_dataset
 from hrml.errors import HrmlError
+from hrml.models.direct_weights import one_thread
 from hrml.models.powers import activation_matrix, power_table
 from hrml.models.scaling import mean_and_spread, z_scores
 from hrml.models.trimming import trim
@@ -44,7 +45,8 @@ def against_literal(X, y):
     }
     for step, (literal, fast) in steps.items():
         same = np.array_equal(literal(), fast())
-        slow, quick = best_seconds(literal, 2), best_seconds(fast, 20)
+        with one_thread():
+            slow, quick = best_seconds(literal, 2), best_seconds(fast, 20)
         yield step, slow, 1000 * quick, f"{slow / quick:.0f}x", "yes" if same else "NO"
 
 

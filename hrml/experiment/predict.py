@@ -1,8 +1,12 @@
 """`hrml predict`: a saved model's scores for a file of any length."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from hrml.files import Progress, silent
 from hrml.pipeline.model import BatchReader, Model, rank_of
@@ -33,15 +37,10 @@ def predict_file(
     file, out = Path(file), Path(out)
     labels = ["prediction", *filter(None, [model.schema.id])]
     with TableWriter(out, source=file, overwrite=overwrite, text_columns=labels) as writer:
-        reader, scores = None, []
-        for chunk in read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS):
-            reader = reader or BatchReader(model, list(chunk.columns), as_of)
-            probabilities, predicted = model.score(reader.read(chunk))
-            scores.append((model.headline(probabilities, predicted), predicted))
-            progress("Scoring", len(scores), len(scores) + 1)
-        assert reader is not None
+        reader, probability, predicted = _score(
+            model, read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS), as_of, progress
+        )
         remarks = reader.remarks()
-        probability, predicted = map(np.concatenate, zip(*scores, strict=True))
         rank, done = rank_of(probability), 0
         for chunk in read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS):
             progress("Writing", done, len(rank))
@@ -53,3 +52,21 @@ def predict_file(
             done += len(chunk)
     progress("Writing", done, done)
     return [f"Scored {done:,} rows.", *remarks]
+
+
+def _score(
+    model: Model, chunks: Iterator[pd.DataFrame], as_of: str | None, progress: Progress
+) -> tuple[BatchReader, np.ndarray, np.ndarray]:
+    """Each row's probability and class. The next chunk is read while this one is scored."""
+    first = next(chunks)
+    reader, scores = BatchReader(model, list(first.columns), as_of), []
+    batches = map(reader.read, chain([first], chunks))
+    with ThreadPoolExecutor(1) as ahead:
+        upcoming = ahead.submit(next, batches, None)
+        while (batch := upcoming.result()) is not None:
+            upcoming = ahead.submit(next, batches, None)
+            probabilities, predicted = model.score(batch)
+            scores.append((model.headline(probabilities, predicted), predicted))
+            progress("Scoring", len(scores), len(scores) + 1)
+    probability, predicted = map(np.concatenate, zip(*scores, strict=True))
+    return reader, probability, predicted

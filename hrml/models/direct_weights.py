@@ -1,9 +1,12 @@
 """Weights by direct determination: `pinv(F) @ y`, the least-squares fit of the smallest norm."""
 
+from contextlib import AbstractContextManager
+
 import numpy as np
 from scipy.linalg import lapack, lstsq
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import lsqr
+from threadpoolctl import ThreadpoolController
 
 BLOCK_ROWS = 8192
 GRAM_CONDITION = 1e4
@@ -11,6 +14,14 @@ GRAM_CONDITION = 1e4
 LSQR_SOLVED = (1, 2)
 
 Problem = tuple[np.ndarray, np.ndarray]
+
+
+_POOLS = ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """NumPy and SciPy each bring a pool of threads, and on short products the two fight."""
+    return _POOLS.limit(limits=1, user_api="blas")
 
 
 def blocks(rows: int) -> list[slice]:

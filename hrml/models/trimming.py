@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import svd
 
-from hrml.models.direct_weights import compress, direct_weights, rank_tolerance
+from hrml.models.direct_weights import compress, direct_weights, one_thread, rank_tolerance
 
 LOOK_AHEAD = 20
 """Candidates whose outputs come from one matrix product."""
@@ -39,10 +39,11 @@ def trim(F: np.ndarray, y: np.ndarray, threshold: float, gram: np.ndarray | None
 
     `y` holds 0 and 1, and `gram` is F'F if it is at hand. The last neuron is never dropped.
     """
-    R, target = compress(F, y, F.T @ F if gram is None else gram)
-    positive = y == 1
-    by_updates = _trim_by_updates(F, positive, threshold, R, target)
-    return by_updates or _trim_by_solving(F, positive, threshold, R, target)
+    with one_thread():
+        R, target = compress(F, y, F.T @ F if gram is None else gram)
+        positive = y == 1
+        by_updates = _trim_by_updates(F, positive, threshold, R, target)
+        return by_updates or _trim_by_solving(F, positive, threshold, R, target)
 
 
 def _errors(outputs: np.ndarray, positive: np.ndarray, threshold: float) -> int:

@@ -10,7 +10,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from hrml.errors import HrmlError
 from hrml.models.base import Classifier, two_columns
 from hrml.models.calibration import fit_curve
-from hrml.models.direct_weights import blocks, held_out_outputs
+from hrml.models.direct_weights import blocks, held_out_outputs, one_thread
 from hrml.models.powers import ACTIVATIONS, activation_matrix, neuron_name, power_table
 from hrml.models.scaling import mean_and_spread, z_scores
 from hrml.models.trimming import equation_1_cut, trim
@@ -81,6 +81,10 @@ class WASDClassifier(Classifier):
                 f"'neurons' is {self.neurons:,}, and the time grows with its cube. "
                 f"Use at most {MOST_NEURONS:,}."
             )
+        with one_thread():
+            self._grow_and_trim(X, y, groups)
+
+    def _grow_and_trim(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> None:
         self.mean_, self.spread_ = mean_and_spread(X)
         powers = power_table(self.neurons, X.shape[1])
         order, folds = _calibration_folds(y, groups)
