@@ -8,5 +8,6 @@ compare:
   - logistic_regression
   - linear_svm
 protocols: [paper, strict]
+balance: true   # strict undersamples too, but only each fold's training rows
 repeats: 20
 seed: 0

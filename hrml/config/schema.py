@@ -102,6 +102,7 @@ class Config(Section):
     protocols: Annotated[list[Protocol], BeforeValidator(as_list), Field(min_length=1)] = ["strict"]
     repeats: Annotated[int, Field(gt=0, le=1000)] = 1
     seed: Seed = 0
+    balance: bool = False
     cut: Fraction | None = None
     mcnemar: McNemarConfig = McNemarConfig()
 

@@ -89,7 +89,7 @@ def load_dataset(config: DatasetConfig | str) -> "Dataset":
         else:
             dataset = build(_read(paths, config.sheet))
         roles = dataset.roles.model_copy(update=given)
-        seek = dataset.seek_copies or roles.group != dataset.roles.group
+        seek = dataset.seek_copies or dataset.roles.group not in ([], roles.group)
         dataset = replace(
             dataset, roles=roles, seek_copies=seek, name=name, synthetic=entry.synthetic
         )

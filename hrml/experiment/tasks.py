@@ -72,7 +72,9 @@ def _strict(work: Work, model: ModelConfig, task: Task) -> Result:
     if task.number == ALL_ROWS:
         learned = np.arange(len(data.y))
     start = time.perf_counter()
-    predictor = fit_predictor(model, data, learned, cut=config.cut, seed=config.seed)
+    predictor = fit_predictor(
+        model, data, learned, cut=config.cut, seed=config.seed, balance=config.balance
+    )
     result: Result = {
         "details": {"seconds": time.perf_counter() - start} | _selection(predictor, data)
     }

@@ -86,7 +86,13 @@ class Predictor:
 
 
 def fit_predictor(
-    model: ModelConfig, data: Prepared, rows: np.ndarray, *, cut: float | None, seed: int
+    model: ModelConfig,
+    data: Prepared,
+    rows: np.ndarray,
+    *,
+    cut: float | None,
+    seed: int,
+    balance: bool = False,
 ) -> Predictor:
     """Fit on these rows alone. Without a `cut`, it is the positive class's share among them."""
     entry = entry_of(model.name)
@@ -111,7 +117,8 @@ def fit_predictor(
     elif estimator.reads == "numbers":
         encoder = Encoder(compact=entry.compact or "select" in model.settings)
         X = encoder.fit_transform(X, y, groups)
-    if entry.balanced:
+    balance = entry.balanced or (balance and model.name != "majority")
+    if balance:
         kept = undersample(y, np.random.default_rng(seed))
         X, y, groups = X.iloc[kept], y[kept], groups[kept]
     estimator.fit(X, np.array(labels, dtype=object)[y], groups=groups)
@@ -120,6 +127,4 @@ def fit_predictor(
         cut = None
     elif cut is None:
         cut = float(shares[data.positive])
-    return Predictor(
-        encoder, estimator, labels, shares if entry.balanced else None, data.positive, cut
-    )
+    return Predictor(encoder, estimator, labels, shares if balance else None, data.positive, cut)

@@ -118,3 +118,12 @@ def test_a_rare_class_does_not_turn_a_reason_round(tmp_path):
     )
     said = reasons[reasons.str.contains("OverTime = Yes .* = Active")]
     assert said.str.contains("lowers").mean() > 0.8
+
+
+def test_balancing_the_training_rows_keeps_probabilities_at_the_real_mix(tmp_path):
+    settings = ["model=logistic_regression", "compare=[]", "balance=yes"]
+    run = hrml.train(hrml.load_config("demo", settings), tmp_path, jobs=1)
+    scored = run.results["strict"].trials["logistic_regression"][0].scored
+    assert hrml.load_model(tmp_path / "model.hrml").final.prior_shift is not None
+    assert scored.probabilities[:, 1].mean() == pytest.approx(scored.truth.mean(), abs=0.03)
+    assert run.value("strict", "majority", "accuracy") == pytest.approx(1 - scored.truth.mean())
