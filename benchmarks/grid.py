@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument(
         "--cap",
         type=float,
-        default=30,
+        default=20,
         help="seconds for a model's cell; commands get ten times this",
     )
     parser.add_argument("--interface", choices=["Python", "CLI"], action="append")

@@ -75,7 +75,8 @@ def test_every_example_runs(page, hrml_cli, need):
             Path("example.yaml").write_text(text, encoding="utf-8")
             load_config("example.yaml")
         else:
-            for program, *words in (shlex.split(line, comments=True) for line in text.splitlines()):
+            commands = (shlex.split(line, comments=True) for line in text.splitlines())
+            for program, *words in filter(None, commands):
                 if program == "hrml":
                     run_hrml(words, hrml_cli, need)
                 elif program == "make":

@@ -1,4 +1,7 @@
-"""Paper 3's access requests and its four benchmarks."""
+"""Paper 3's access requests and its four benchmarks.
+
+The paper's rarely set attributes are under `keep`, since a small sample may make them constant.
+"""
 
 import pandas as pd
 
@@ -19,7 +22,9 @@ def aera(table: pd.DataFrame) -> Dataset:
 
 def bdmc(table: pd.DataFrame) -> Dataset:
     note = "'duration' is known only after the call, so the strict protocol leaves it out."
-    return Dataset(table, Roles(target="y", positive="no", drop=["duration"]), (note,))
+    return Dataset(
+        table, Roles(target="y", positive="no", drop=["duration"], keep=["default"]), (note,)
+    )
 
 
 def ccdp(table: pd.DataFrame) -> Dataset:
@@ -29,7 +34,9 @@ def ccdp(table: pd.DataFrame) -> Dataset:
 
 
 def drdd(table: pd.DataFrame) -> Dataset:
-    return Dataset(table, Roles(target=table.columns[-1], positive="1"))
+    return Dataset(
+        table, Roles(target=table.columns[-1], positive="1", keep=list(table.columns[:2]))
+    )
 
 
 def flst(table: pd.DataFrame) -> Dataset:

@@ -127,7 +127,7 @@ def _check_enough(
 ) -> None:
     people = [len(pd.unique(groups[y == label])) for label in range(len(outcome.classes))]
     second = int(np.argsort(people)[-2])
-    if people[second] < MIN_PEOPLE_IN_CLASS:
+    if people[second] < MIN_PEOPLE_IN_CLASS and not schema.text:
         raise HrmlError(
             f"Only {people[second]} separate people or groups have the outcome "
             f"'{outcome.classes[second]}' in '{schema.target}'; scoring needs at least "

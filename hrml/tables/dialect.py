@@ -18,7 +18,8 @@ NO_SEPARATOR = "\x1f"
 _NOT_A_TABLE = "It is not a table. Save it as CSV UTF-8, Excel or Parquet."
 _SEPARATORS = "\t;,|"
 _BLOCK = 1 << 20
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+"""No others: among numbers, a pound or euro sign alone would pass for Cyrillic."""
 
 csv.field_size_limit(16 * _BLOCK)
 
@@ -42,6 +43,10 @@ def sniff(path: Path) -> Dialect:
         text = file.read(_BLOCK // 4) + file.readline(_BLOCK)
     if not _is_text_table(text):
         raise HrmlError(_NOT_A_TABLE)
+    if encoding == "cp1252" and re.search("[¡-ÿ]{4}", text):
+        raise HrmlError(
+            "Its text is in neither Unicode nor a Western code page. Save it as CSV UTF-8."
+        )
     declared = re.match(r'"?sep=(.)"?[,;\t]*\r?\n', text)
     if declared:
         text = "\n" + text[declared.end() :]

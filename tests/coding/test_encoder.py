@@ -26,7 +26,7 @@ def test_a_cached_model_needs_no_network_and_ignores_the_batch(encoder, monkeypa
 
 def test_a_missing_package_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(HrmlError, match=r"hrml\[encoder\].*--fast"):
+    with pytest.raises(HrmlError, match=r"\.\[encoder\].*--fast"):
         load_afresh()
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from hrml import HrmlError
+
 TABLE = [["Name", "Pay"], ["José Núñez", "1,5"], ["Françoise Lefèvre", "€2"]]
 
 
@@ -18,13 +20,19 @@ def test_encodings_separators_and_line_ends(saved, rows_of, encoding, separator,
         ("cp1252", "São João"),
         ("cp1252", "Master’s"),
         ("cp1252", "1\u00a0234"),
-        ("cp1251", "Иван Петров бухгалтер"),
-        ("cp949", "영업부 김철수 과장"),
         ("utf-8", "℃ µ ㎡ № ✅"),
     ],
 )
 def test_code_pages(saved, rows_of, encoding, text):
     assert rows_of(saved(f"id,name\n1,{text}\n".encode(encoding)))[1] == ["1", text]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1251", "Иван Петров бухгалтер"), ("cp949", "영업부 김철수 과장")]
+)
+def test_other_scripts_code_pages_are_refused_not_garbled(saved, rows_of, encoding, text):
+    with pytest.raises(HrmlError, match="CSV UTF-8"):
+        rows_of(saved(f"id,name\n1,{text}\n".encode(encoding)))
 
 
 def test_the_first_accent_may_lie_deep_in_the_file(saved, rows_of):
