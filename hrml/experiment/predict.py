@@ -15,7 +15,7 @@ from hrml.tables.columns import with_added
 from hrml.tables.read import read_chunks
 from hrml.tables.write import TableWriter
 
-_CHUNK_ROWS = 100_000
+_CHUNK_ROWS, _CHUNK_CELLS = 100_000, 5_000_000
 
 
 def predict_file(
@@ -35,14 +35,15 @@ def predict_file(
     """
     model = model if isinstance(model, Model) else load_model(model)
     file, out = Path(file), Path(out)
+    step = min(_CHUNK_ROWS, _CHUNK_CELLS // len(model.schema.kinds))
     labels = ["prediction", *filter(None, [model.schema.id])]
     with TableWriter(out, source=file, overwrite=overwrite, text_columns=labels) as writer:
         reader, probability, predicted = _score(
-            model, read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS), as_of, progress
+            model, read_chunks(file, sheet=sheet, rows=step), as_of, progress
         )
         remarks = reader.remarks()
         rank, done = rank_of(probability), 0
-        for chunk in read_chunks(file, sheet=sheet, rows=_CHUNK_ROWS):
+        for chunk in read_chunks(file, sheet=sheet, rows=step):
             progress("Writing", done, len(rank))
             rows = slice(done, done + len(chunk))
             answers = model.answers(predicted[rows], probability[rows], rank[rows])
