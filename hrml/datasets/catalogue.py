@@ -3,9 +3,9 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from hrml.config.roles import Roles
 from hrml.config.schema import DatasetConfig
@@ -83,7 +83,7 @@ def load_dataset(config: DatasetConfig | str) -> "Dataset":
     else:
         name = canonical_name(config.name)
         entry = DATASETS[name]
-        build = _builder(entry)
+        build = resolve_name(f"hrml.datasets.{entry.builder}")
         if entry.synthetic:
             dataset = build(config.rows) if config.rows else build()
         else:
@@ -104,11 +104,6 @@ def data_hash(config: DatasetConfig) -> str:
     """The SHA-256 of the data file; of their hashes where there are several or none."""
     hashes = [sha256_of(path) for path in _paths(config)]
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-
-
-def _builder(entry: Entry) -> Any:
-    module, function = entry.builder.split(":")
-    return getattr(import_module(f"hrml.datasets.{module}"), function)
 
 
 def files_of(name: str) -> tuple[str, ...]:

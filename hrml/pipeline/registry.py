@@ -1,7 +1,7 @@
 """Every model by its name in a config. The names are also what a model file stores."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 
@@ -24,8 +24,7 @@ class Entry:
 
 
 def resolve(target: str) -> Any:
-    module, name = target.split(":")
-    return getattr(import_module(f"hrml.{module}"), name)
+    return resolve_name(f"hrml.{target}")
 
 
 def _wasd(activation: str, summary: str) -> Entry:
