@@ -119,11 +119,12 @@ def conclude(
         whole = {
             label: each for label, each in finished[name].items() if (name, label) not in failed
         }
-        found[name], summary = protocol.conclude(whole, summary, stage)
-    run = Run(protocols[-1].config, summary, found)
+        found[name] = protocol.conclude(whole, summary, stage)
+        summary = found[name].summary
+    run = Run(protocols[-1].config, summary, {name: each.results for name, each in found.items()})
     put(stage, report_files(run))
-    for protocol in protocols:
-        protocol.write_own_reports(run, stage)
+    for conclusion in found.values():
+        conclusion.write_own_reports(run)
     return run
 
 

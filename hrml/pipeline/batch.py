@@ -10,10 +10,11 @@ from hrml.errors import HrmlError
 from hrml.history.exports.periods import period_ends
 from hrml.lexicon import is_person_id
 from hrml.pipeline.drift import Profile
-from hrml.prepare.identity.recognition import STRANGER, Recogniser
+from hrml.prepare.identity.recognition import Recogniser
 from hrml.prepare.schema import Schema, iso_day
 from hrml.tables.cells import CellParser, Kind
 from hrml.tables.columns import columns_like, find_column
+from hrml.validation.split import FINAL
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Batch:
 
     X: pd.DataFrame
     fold: np.ndarray
-    """The fold that held each row's person out of training, or `STRANGER`."""
+    """The split whose model scores each row: the fold that held its person out, or `FINAL`."""
 
     def take(self, rows: np.ndarray) -> "Batch":
         return Batch(self.X.iloc[rows], self.fold[rows])
@@ -80,12 +81,12 @@ class BatchReader:
         dated = typed.drop(columns=time, errors="ignore") if self._day_given and time else typed
         self._own_days = self._schema.has_own_days(dated)
         X = self._profile.respell(self._schema.features(dated, self._day))
-        fold = np.full(len(X), STRANGER)
+        fold = np.full(len(X), FINAL)
         if self._recogniser:
             fold = self._recogniser.fold_of(typed)
         for total, counts in zip(self._counts, self._profile.count(X), strict=True):
             total += counts
-        self._recognised += int(np.sum(fold != STRANGER))
+        self._recognised += int(np.sum(fold != FINAL))
         if self._last_period and time in typed:
             # The one saved fold is the last origin's, which has not learned the last period.
             fold[period_ends(typed[time]) <= np.datetime64(self._last_period)] = 0

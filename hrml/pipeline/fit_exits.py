@@ -32,23 +32,22 @@ class Landmarks:
     """The feature that is years of service."""
     underived: list[str]
     """Features from which no other is derived."""
-    splits: list[Split]
-    known: list[np.ndarray]
+    splits: dict[int, Split]
+    known: dict[int, np.ndarray]
     """For each split, the outcomes of the rows that it may see, as they stood on its origin."""
-    whole: list[np.ndarray]
+    whole: dict[int, np.ndarray]
     """Which of those rows have a whole horizon behind them, and an outcome within it."""
 
     @classmethod
     def of(cls, data: PreparedExits) -> Self:
-        past, splits, known, whole = data.past, [*data.splits, data.final], [], []
-        for split in splits:
+        past, splits, known, whole = data.past, data.numbered_splits, {}, {}
+        for number, split in splits.items():
             rows = past.known_on(split)
-            known.append(rows.y)
-            whole.append(data.outcome.known(rows.y))
+            known[number], whole[number] = rows.y, data.outcome.known(rows.y)
             if past.history is not None:
                 # Until a horizon has run, only its leavers are known, so none of its rows counts.
                 until = min(split.origin or past.history.exported, past.history.followed_until)
-                whole[-1] &= past.horizon.after(rows.day) <= as_days(until)
+                whole[number] &= past.horizon.after(rows.day) <= as_days(until)
         underived = [name for name in (past.age, *past.protected) if name]
         return cls(
             data.outcome, data.rows, data.segments, past.tenure, underived, splits, known, whole

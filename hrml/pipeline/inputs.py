@@ -9,8 +9,8 @@ from hrml.history.features.derive import DerivedFeatures
 from hrml.pipeline.batch import Batch
 from hrml.pipeline.drift import Profile
 from hrml.prepare.histories import NewExport
-from hrml.prepare.identity.recognition import STRANGER
 from hrml.validation.rows import Rows
+from hrml.validation.split import FINAL
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class StaffInputs(Inputs):
         rows = replace(rows, X=profile.respell(rows.X.reset_index(drop=True)))
         X = _derive(rows, derived).iloc[staff].reset_index(drop=True)
         remarks = [*export.notes, *profile.remarks(profile.count(X))]
-        batch = Batch(X, np.full(len(X), STRANGER))
+        batch = Batch(X, np.full(len(X), FINAL))
         return cls(batch, rows.source[staff], remarks, rows, staff, derived)
 
     def with_derived(self, X: pd.DataFrame) -> pd.DataFrame:

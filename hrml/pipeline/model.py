@@ -21,8 +21,9 @@ from hrml.pipeline.inputs import Inputs, StaffInputs
 from hrml.pipeline.predictor import Predictor
 from hrml.pipeline.reasons import contributions, reasons_in_words
 from hrml.prepare.histories import read_new_export
-from hrml.prepare.identity.recognition import STRANGER, Recogniser
+from hrml.prepare.identity.recognition import Recogniser
 from hrml.prepare.schema import Schema
+from hrml.validation.split import FINAL
 
 
 @dataclass(frozen=True)
@@ -162,17 +163,14 @@ class Model:
         return parts
 
     def reasons(self, batch: Batch, predicted: np.ndarray) -> pd.DataFrame:
-        parts = self.contributions(batch, predicted)
+        return self.in_words(batch.X, self.contributions(batch, predicted), predicted)
+
+    def in_words(self, X: pd.DataFrame, parts: np.ndarray, predicted: np.ndarray) -> pd.DataFrame:
+        """The reasons that these contributions give."""
         percentages = self.evidence.percentages if self.evidence else []
-        decimals = self.evidence.reasons if self.evidence else dict.fromkeys(batch.X)
-        return reasons_in_words(
-            batch.X,
-            parts,
-            self.outcome.subjects(predicted),
-            decimals,
-            percentages,
-            self.outcome.discreet,
-        )
+        decimals = self.evidence.reasons if self.evidence else dict.fromkeys(X)
+        subjects = self.outcome.subjects(predicted)
+        return reasons_in_words(X, parts, subjects, decimals, percentages, self.outcome.discreet)
 
     def remarks(self) -> list[str]:
         """What anyone who uses the model should be told."""
@@ -206,9 +204,9 @@ class Model:
         return replace(outcome, horizon=str(wanted), years=min(wanted.years, outcome.years))
 
     def _route(self, batch: Batch) -> Iterator[tuple[Predictor, np.ndarray]]:
-        for held_out in np.unique(batch.fold):
-            predictor = self.final if held_out == STRANGER else self.folds[held_out]
-            yield predictor, np.flatnonzero(batch.fold == held_out)
+        for number in np.unique(batch.fold):
+            predictor = self.final if number == FINAL else self.folds[number]
+            yield predictor, np.flatnonzero(batch.fold == number)
 
 
 def rank_of(score: np.ndarray) -> np.ndarray:

@@ -10,10 +10,7 @@ from hrml.prepare.findings import Finding
 from hrml.prepare.schema import Schema
 from hrml.tables.columns import with_added
 from hrml.validation.rows import Rows
-from hrml.validation.split import Split
-
-FINAL = -1
-"""The number of the split that gives the saved model."""
+from hrml.validation.split import FINAL, Split
 
 
 @dataclass(frozen=True)
@@ -47,8 +44,12 @@ class Prepared:
             fold[split.test] = number
         return fold
 
+    @property
+    def numbered_splits(self) -> dict[int, Split]:
+        return dict(enumerate(self.splits)) | {FINAL: self.final}
+
     def split(self, number: int) -> Split:
-        return self.final if number == FINAL else self.splits[number]
+        return self.numbered_splits[number]
 
 
 def who_is_who(

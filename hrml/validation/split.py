@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+FINAL = -1
+"""The number of the split that gives the saved model. Folds and origins count from 0."""
+
 
 @dataclass(frozen=True)
 class Split:

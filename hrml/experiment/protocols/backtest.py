@@ -1,10 +1,8 @@
 """The strict protocol of a history: on each origin, learn what was known, and score the staff."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +10,9 @@ import pandas as pd
 
 from hrml.config.schema import Config, ModelConfig
 from hrml.errors import HrmlError
-from hrml.evaluation.run import Results, Summary
-from hrml.evaluation.survival.counts import backtest_frame, forecast_frame
+from hrml.evaluation.run import Summary
 from hrml.evaluation.survival.scores import brier, brier_times, concordance
-from hrml.experiment.protocols.base import Finished
+from hrml.experiment.protocols.forecasts import forecast, past_forecast
 from hrml.experiment.protocols.held_out import HeldOut
 from hrml.experiment.protocols.history_tables import past_tables
 from hrml.experiment.protocols.strict import Strict, result_of
@@ -27,8 +24,10 @@ from hrml.pipeline.fit_exits import Landmarks, fit_on_history
 from hrml.pipeline.model import Model
 from hrml.pipeline.predictor import Predictor
 from hrml.prepare.exits import PreparedExits
-from hrml.prepare.prepared import FINAL
+from hrml.prepare.schema import iso_day
+from hrml.report.breakdown import Breakdown
 from hrml.validation.rows import Rows
+from hrml.validation.split import FINAL
 
 
 class Backtest(Strict):
@@ -48,72 +47,42 @@ class Backtest(Strict):
     def worker(self) -> Worker:
         return partial(_fit, self.config, Landmarks.of(self.data))
 
-    def conclude(
-        self, finished: Finished, summary: Summary, stage: Path
-    ) -> tuple[Results, Summary]:
-        self._finished, rows = finished, self.data.rows
-        derived = self._derived_features(finished[self.config.model.label])
-        self.data = replace(self.data, rows=replace(rows, X=pd.concat([rows.X, derived], axis=1)))
-        results, summary = super().conclude(finished, summary, stage)
-        today = self.data.final.origin
-        tables = self._shareable_forecasts() | past_tables(self.data)
-        history = {name: table.to_dict("list") for name, table in tables.items()}
-        return results, replace(summary, history=history, day=today and f"{today:%Y-%m-%d}")
-
-    def _segment_forecast(self) -> pd.DataFrame:
-        people = self.groups.people
-        return self._forecast(pd.DataFrame(self.groups.segments, index=people.X.index))
-
-    def _shareable_forecasts(self) -> dict[str, pd.DataFrame]:
-        pooled = pd.DataFrame(self.groups.pooled_segments(), index=self.groups.people.X.index)
-        tables = {"forecast": self._forecast(pooled)}
-        if self.data.splits[0].origin is not None:
-            tables["backtest"] = pd.concat(self._past_forecasts(pooled)).astype({"origin": "str"})
-        return tables
-
-    def _forecast(self, segments: pd.DataFrame) -> pd.DataFrame:
-        """For the current staff. `segments` has a row for each of the scored people."""
-        label, people = self.config.model.label, self.groups.people
-        chances, kinds = self.outcome.counted(self.held_out[label].answers(FINAL).estimates)
-        swings = self._finished[label][FINAL]["swings"]
-        frame = forecast_frame(chances, kinds, segments[people.split == FINAL], swings)
-        return self._named(frame, kinds)
-
-    def _past_forecasts(self, segments: pd.DataFrame) -> Iterator[pd.DataFrame]:
-        """Each model's on each origin, beside what happened."""
-        for number, split in enumerate(self.data.splits):
-            y, staff = self.data.rows.y[split.test], segments[self.groups.people.split == number]
-            for label, held_out in self.held_out.items():
-                chances, kinds = self.outcome.counted(held_out.answers(number).estimates)
-                events = self.outcome.events(y)
-                if kinds != self.outcome.kinds:
-                    events = np.where(events < 0, -1, self.outcome.truth(y) == LEFT)
-                swings = self._finished[label][number]["swings"]
-                frame = backtest_frame(split.origin, label, chances, events, kinds, staff, swings)
-                yield self._named(frame, kinds)
-
-    def _named(self, counts: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
-        """A two-class model counts the ranked kind alone, which is not `any`."""
-        is_partial = kinds != self.outcome.kinds and self.outcome.ranked_name
-        return counts.assign(kind=self.outcome.ranked_name) if is_partial else counts
-
-    def _derived_features(self, results: dict[int, Result]) -> pd.DataFrame:
-        """Each origin plans its own from what it knew. They are kept for the rows that it tested."""
-        X, columns = self.data.rows.X, dict[str, np.ndarray]()
+    def _with_features(self, results: dict[int, Result]) -> PreparedExits:
+        """Each origin derives its own from what it knew. They are kept for the rows that it tested."""
+        rows, columns = self.data.rows, dict[str, np.ndarray]()
         for number, result in results.items():
             for name, values in result["derived"].items():
-                column = columns.setdefault(name, np.full(len(X), np.nan, dtype=np.float32))
+                column = columns.setdefault(name, np.full(len(rows), np.nan, dtype=np.float32))
                 column[self.data.split(number).test] = values
-        return pd.DataFrame(columns, index=X.index)
+        X = pd.concat([rows.X, pd.DataFrame(columns, index=rows.X.index)], axis=1)
+        return replace(self.data, rows=replace(rows, X=X))
 
-    def _model(self, results: dict[int, Result], held_out: HeldOut, summary: Summary) -> Model:
-        model = super()._model(results, held_out, summary)
+    def _looking_ahead(
+        self, summary: Summary, held_out: list[HeldOut], groups: Breakdown
+    ) -> tuple[Summary, pd.DataFrame]:
+        outcome, main, index = self.outcome, held_out[0], groups.people.X.index
+        pooled = pd.DataFrame(groups.pooled_segments(), index=index)
+        tables = {"forecast": forecast(outcome, main, pooled)}
+        if self.data.splits[0].origin is not None:
+            tables["backtest"] = pd.concat(
+                past_forecast(outcome, each, pooled, number)
+                for number in range(len(self.data.splits))
+                for each in held_out
+            ).astype({"origin": "str"})
+        tables |= past_tables(self.data)
+        history = {name: table.to_dict("list") for name, table in tables.items()}
+        today = self.data.final.origin
+        summary = replace(summary, history=history, day=today and iso_day(today))
+        return summary, forecast(outcome, main, pd.DataFrame(groups.segments, index=index))
+
+    def _model(self, held_out: HeldOut, summary: Summary) -> Model:
         origin = self.data.splits[-1].origin
         return replace(
-            model,
+            super()._model(held_out, summary),
             layout=self.data.past.layout,
-            swings=results[FINAL]["swings"],
-            last_origin=origin and f"{origin:%Y-%m-%d}",
+            swings=held_out.results[FINAL]["swings"],
+            last_origin=origin and iso_day(origin),
+            last_period=None,
         )
 
     def _profile(self) -> Profile:

@@ -1,6 +1,8 @@
 """What a run asks of each of its protocols."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,6 +13,15 @@ from hrml.outcomes.base import Outcome
 
 Finished = dict[str, dict[int, Result]]
 """By model label and split, for the models whose tasks all ended well."""
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    results: Results
+    summary: Summary
+    """The run's, with what the protocol adds."""
+    write_own_reports: Callable[[Run], None] = lambda run: None
+    """Writes any files that need both the whole run and rows that the run does not keep."""
 
 
 class Protocol(ABC):
@@ -41,10 +52,5 @@ class Protocol(ABC):
         """Does one task. It is sent to other processes, so it holds no more than it needs."""
 
     @abstractmethod
-    def conclude(
-        self, finished: Finished, summary: Summary, stage: Path
-    ) -> tuple[Results, Summary]:
-        """The protocol's results, and `summary` with what it adds. Its own files go in `stage`."""
-
-    def write_own_reports(self, run: Run, stage: Path) -> None:  # noqa: B027
-        """Any files that need both the whole run and rows that the run does not keep."""
+    def conclude(self, finished: Finished, summary: Summary, stage: Path) -> Conclusion:
+        """The protocol's own files go in `stage`."""

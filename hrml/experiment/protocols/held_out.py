@@ -11,7 +11,8 @@ from hrml.experiment.running.tasks import Result
 from hrml.outcomes.classes import MAX_CLASSES
 from hrml.pipeline.build import entry_of
 from hrml.pipeline.decision import Answers, Decision
-from hrml.prepare.prepared import FINAL, Prepared
+from hrml.prepare.prepared import Prepared
+from hrml.validation.split import FINAL
 
 
 class HeldOut:
@@ -24,65 +25,66 @@ class HeldOut:
     def __init__(
         self, config: Config, model: ModelConfig, data: Prepared, results: dict[int, Result]
     ) -> None:
-        self._config, self._model, self._data, self._results = config, model, data, results
-        self._entry = entry_of(model.name)
-        scored = range(len(data.splits))
-        self.tested = np.concatenate([split.test for split in data.splits])
-        """Row numbers, split by split."""
-        self.split = np.repeat(scored, [len(split.test) for split in data.splits])
-        self._estimates = np.concatenate([results[number]["estimates"] for number in scored])
-        self._kept = len(data.outcome.estimate_names) <= MAX_CLASSES
-        self.decisions = {number: self._decision(number) for number in results}
+        self.model, self.data, self.results = model, data, results
+        self._config, self._entry = config, entry_of(model.name)
+        tests = {
+            number: split.test
+            for number, split in data.numbered_splits.items()
+            if number in results and len(split.test)
+        }
+        self.rows = np.concatenate(list(tests.values()))
+        """Row numbers, split by split. Any whose outcome is still to come are last."""
+        self.split = np.repeat(list(tests), list(map(len, tests.values())))
+        self.tested = slice(int(np.sum(self.split != FINAL)))
+        """Those of `rows` that give the score."""
+        estimates = np.concatenate([results[number]["estimates"] for number in tests])
+        self.decisions = {
+            number: self._decision(number, estimates[self.tested]) for number in results
+        }
+        self.answers = Answers.joined(
+            self.decisions[n].apply(data.outcome, results[n]["estimates"], results[n]["predicted"])
+            for n in tests
+        )
 
     @property
     def cut_rule(self) -> str | None:
-        if self._data.outcome.flagged is None or self._entry.own_rule:
+        if self.data.outcome.flagged is None or self._entry.own_rule:
             return None
         return "given" if isinstance(self._config.cut, float) else self._config.cut or "expected"
 
-    def answers(self, *numbers: int) -> Answers:
-        """For the test rows of these splits in turn, or of all that are scored."""
-        return Answers.joined(
-            self.decisions[number].apply(
-                self._data.outcome,
-                self._results[number]["estimates"],
-                self._results[number]["predicted"],
-            )
-            for number in numbers or range(len(self._data.splits))
-        )
-
     def predictions(self) -> Predictions:
-        data, answers = self._data, self.answers()
-        origins = pd.DatetimeIndex([split.origin for split in data.splits])
-        days = {} if origins.hasnans else {"origin": origins[self.split]}
+        data, rows, split = self.data, self.rows[self.tested], self.split[self.tested]
+        origins = pd.DatetimeIndex([each.origin for each in data.splits])
+        days = {} if origins.hasnans else {"origin": origins[split]}
         return Predictions.of_answers(
             data.outcome,
-            data.rows.source[self.tested],
-            data.rows.y[self.tested],
-            answers,
-            model=self._model.label,
-            split=self.split,
-            person=data.rows.person[self.tested],
+            data.rows.source[rows],
+            data.rows.y[rows],
+            self.answers.take(self.tested),
+            model=self.model.label,
+            split=split,
+            person=data.rows.person[rows],
             **days,
         )
 
-    def _decision(self, number: int) -> Decision:
-        outcome, split, result = self._data.outcome, self._data.split(number), self._results[number]
-        decision = Decision()
-        if not (self._kept or self._model == self._config.model):
-            return decision
-        learned = np.zeros(len(self._data.rows), dtype=bool)
+    def _decision(self, number: int, estimates: np.ndarray) -> Decision:
+        outcome, split = self.data.outcome, self.data.split(number)
+        decision, result = Decision(), self.results[number]
+        if len(outcome.estimate_names) > MAX_CLASSES and self.model != self._config.model:
+            return decision  # So many estimates are not kept, so they need no calibration.
+        learned = np.zeros(len(self.data.rows), dtype=bool)
         learned[split.train] = True
-        y = self._data.rows.y[self.tested]
-        others = learned[self.tested] & outcome.known(y)
+        tested = self.rows[self.tested]
+        y = self.data.rows.y[tested]
+        others = learned[tested] & outcome.known(y)
         if others.any():
             trusted = self._entry.calibrated
-            decision = Decision(outcome.calibration(self._estimates[others], y[others], trusted))
+            decision = Decision(outcome.calibration(estimates[others], y[others], trusted))
         if outcome.flagged is None:
             return decision
         # With dates, the staff of the day itself are the best guide, and their outcomes are unused.
         dated = len(split.test) and (split.origin is not None or number == FINAL)
-        alike = result["estimates"] if dated else self._estimates[others]
+        alike = result["estimates"] if dated else estimates[others]
         decision = decision.flagging_the_expected(outcome.flagged, alike)
         if self.cut_rule in ("balanced", "given"):
             chance = self._config.cut if isinstance(self._config.cut, float) else result["share"]

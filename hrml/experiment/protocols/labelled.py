@@ -19,6 +19,7 @@ from hrml.prepare.histories.shape import require_shape
 from hrml.prepare.periods import periods_of
 from hrml.tables.cells import CellParser, parse_date
 from hrml.tables.columns import columns_like
+from hrml.validation.split import FINAL
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _of_history(
     then = read_new_export(
         model.layout, table, as_of=str(day), sides=tuple(sides), any_scale=any_scale
     )
-    remarks, fold = [f"The staff of {day} are scored, on who left within {horizon}."], -1
+    remarks, fold = [f"The staff of {day} are scored, on who left within {horizon}."], FINAL
     if day < learned[0]:
         fold = 0
         remarks.append(

@@ -11,12 +11,13 @@ from hrml.config.schema import ModelConfig
 from hrml.evaluation.groups.cohort import Cohort, individuals
 from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Results, Run, Summary
-from hrml.experiment.protocols.base import Finished, Protocol
+from hrml.experiment.protocols.base import Conclusion, Finished, Protocol
 from hrml.experiment.protocols.explain import described
 from hrml.experiment.protocols.labelled import Labelled
 from hrml.experiment.running.tasks import Result, Worker
 from hrml.pipeline.batch import Batch
 from hrml.pipeline.decision import Answers
+from hrml.pipeline.explainer import Explainer
 from hrml.pipeline.model import Model
 from hrml.prepare.identity.copies import exact_duplicates, join
 from hrml.prepare.identity.fingerprints import Values
@@ -43,9 +44,7 @@ class NewData(Protocol):
     def worker(self) -> Worker:
         return partial(_answer, self.model, self.batch)
 
-    def conclude(
-        self, finished: Finished, summary: Summary, stage: Path
-    ) -> tuple[Results, Summary]:
+    def conclude(self, finished: Finished, summary: Summary, stage: Path) -> Conclusion:
         label, baseline = self.config.model.label, self.outcome.baselines[0]
         answers = Answers(**finished[label][0])
         scored = Predictions.of_answers(
@@ -85,13 +84,10 @@ class NewData(Protocol):
             summary.names,
             self.batch.fold,
         )
-        summary, _ = described(
-            replace(summary, findings=findings),
-            self.model,
-            people,
-            self.config.dataset.favourable,
-        )
-        return Results(self.outcome, predictions), summary
+        explainer = Explainer(self.model, self.batch, answers.predicted)
+        summary, favourable = replace(summary, findings=findings), self.config.dataset.favourable
+        summary, _ = described(summary, self.model, people, explainer, favourable)
+        return Conclusion(Results(self.outcome, predictions), summary)
 
     def _groups(self, names: list[str]) -> pd.DataFrame:
         """Those of these columns that the file has, under the names that they had in training."""

@@ -11,7 +11,7 @@ from hrml.datasets.dataset import Dataset
 from hrml.errors import HrmlError
 from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Results, Summary
-from hrml.experiment.protocols.base import Finished, Protocol
+from hrml.experiment.protocols.base import Conclusion, Finished, Protocol
 from hrml.experiment.running.tasks import Result, Worker
 from hrml.papers.paper import Paper, PaperData
 from hrml.papers.registry import PAPERS, paper_of
@@ -41,9 +41,7 @@ class AsPublished(Protocol):
     def worker(self) -> Worker:
         return partial(_repeat, self.paper, self.data, self.config.seed)
 
-    def conclude(
-        self, finished: Finished, summary: Summary, stage: Path
-    ) -> tuple[Results, Summary]:
+    def conclude(self, finished: Finished, summary: Summary, stage: Path) -> Conclusion:
         predictions = Predictions.joined(
             Predictions(pd.DataFrame(result["predictions"])).labelled(label, repeat)
             for label, repeats in finished.items()
@@ -61,7 +59,7 @@ class AsPublished(Protocol):
         published = {
             label: self.paper.published(summary.dataset, name) for name, label in first.items()
         }
-        return Results(self.outcome, predictions, details, figures, published), summary
+        return Conclusion(Results(self.outcome, predictions, details, figures, published), summary)
 
 
 def _repeat(paper: Paper, data: PaperData, seed: int, model: ModelConfig, repeat: int) -> Result:

@@ -16,8 +16,8 @@ from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Results, Run, Summary
 from hrml.experiment.folder import put
 from hrml.experiment.preprocess import PREPARED, save_prepared
-from hrml.experiment.protocols.base import Finished, Protocol
-from hrml.experiment.protocols.evidence import with_evidence
+from hrml.experiment.protocols.base import Conclusion, Finished, Protocol
+from hrml.experiment.protocols.evidence import evidence_of
 from hrml.experiment.protocols.explain import described, people_of, ranked_list
 from hrml.experiment.protocols.held_out import HeldOut
 from hrml.experiment.running.tasks import Result, Worker
@@ -25,17 +25,20 @@ from hrml.outcomes.base import Outcome
 from hrml.pipeline.batch import Batch
 from hrml.pipeline.build import entry_of
 from hrml.pipeline.drift import Profile
+from hrml.pipeline.explainer import Explainer
 from hrml.pipeline.fit import fit_predictor
 from hrml.pipeline.model import Model
 from hrml.pipeline.predictor import Predictor
 from hrml.prepare.identity.recognition import Recogniser
-from hrml.prepare.prepared import FINAL, Prepared
-from hrml.report.workbook import WORKBOOK, contents_of, write_workbook
+from hrml.prepare.prepared import Prepared
+from hrml.prepare.schema import iso_day
+from hrml.report.breakdown import Breakdown
+from hrml.report.workbook import WORKBOOK, Contents, contents_of, write_workbook
 from hrml.storage.model_file import save_model
 from hrml.tables.columns import with_added
 from hrml.tables.write import render_csv
 from hrml.validation.rows import Rows
-from hrml.validation.split import Split
+from hrml.validation.split import FINAL, Split
 
 MODEL, RANKED = "model.hrml", "ranked.csv"
 
@@ -56,29 +59,26 @@ class Strict(Protocol):
         return [*([FINAL] * shown), *range(len(self.data.splits))]
 
     def worker(self) -> Worker:
-        data = self.data
-        splits = [*data.splits, data.final]
+        data, splits = self.data, self.data.numbered_splits
         return partial(_fit, self.config, data.outcome, data.rows, splits, data.schema.text)
 
-    def conclude(
-        self, finished: Finished, summary: Summary, stage: Path
-    ) -> tuple[Results, Summary]:
-        config, data = self.config, self.data
-        self.held_out = held_out = {
-            model.label: HeldOut(config, model, data, finished[model.label])
+    def conclude(self, finished: Finished, summary: Summary, stage: Path) -> Conclusion:
+        config, data = self.config, self._with_features(finished[self.config.model.label])
+        held_out = [
+            HeldOut(config, model, data, finished[model.label])
             for model in self.models
             if model.label in finished
-        }
-        predictions = Predictions.joined(each.predictions() for each in held_out.values())
-        details = {
-            label: [results[number]["details"] for number in range(len(data.splits))]
-            for label, results in finished.items()
-        }
+        ]
+        main = held_out[0]
+        model, people = self._model(main, summary), people_of(main)
+        explainer = Explainer(model, Batch(people.X, people.split), people.answers.predicted)
+        if not data.schema.text:
+            model = replace(model, evidence=evidence_of(model, main, explainer))
+        # Where nobody is recognised, only the last origin's model has a later use.
+        saved_folds = model.folds if model.recogniser else model.folds[-1:]
+        save_model(replace(model, folds=saved_folds), stage / MODEL)
 
-        main = held_out[config.model.label]
-        model = self._model(finished[config.model.label], main, summary)
-        save_model(replace(model, folds=self._saved_folds(model)), stage / MODEL)
-        ranked = self._ranked(model, main)
+        ranked = ranked_list(model, main, explainer)
         who = data.who.loc[data.rows.source[ranked.index]]
         put(stage, {RANKED: render_csv(with_added(who, ranked), like=data.who)})
 
@@ -92,34 +92,39 @@ class Strict(Protocol):
             cut_rule=main.cut_rule,
             descriptions={label: text for label, text in texts.items() if text},
         )
-        summary, self.groups = described(
-            summary, model, people_of(data, main), config.dataset.favourable
-        )
-        self._listed = ranked, who, data.segments.iloc[ranked.index]
-        return Results(data.outcome, predictions, details), summary
+        summary, groups = described(summary, model, people, explainer, config.dataset.favourable)
+        summary, forecast = self._looking_ahead(summary, held_out, groups)
+        contents = contents_of(ranked, who, data.segments.iloc[ranked.index], groups, forecast)
 
-    def write_own_reports(self, run: Run, stage: Path) -> None:
-        contents = contents_of(*self._listed, self.groups, self._segment_forecast())
-        # Arrow writes while Python is busy with the workbook.
-        with ThreadPoolExecutor(1) as thread:
-            saved = thread.submit(save_prepared, self.data, stage / PREPARED)
-            write_workbook(stage / WORKBOOK, run, contents)
-            saved.result()
+        predictions = Predictions.joined(each.predictions() for each in held_out)
+        details = {
+            label: [results[number]["details"] for number in range(len(data.splits))]
+            for label, results in finished.items()
+        }
+        write = partial(_write_workbook_and_rows, stage, contents, self.data)
+        return Conclusion(Results(data.outcome, predictions, details), summary, write)
 
-    def _segment_forecast(self) -> pd.DataFrame | None:
-        """Every group's forecast with its range, where the outcome lies ahead."""
-        return None
+    def _with_features(self, results: dict[int, Result]) -> Prepared:
+        """The data, with any features that the main model made for itself."""
+        return self.data
 
-    def _model(self, results: dict[int, Result], held_out: HeldOut, summary: Summary) -> Model:
-        data, recogniser = self.data, None
-        if data.final.origin is None:
+    def _looking_ahead(
+        self, summary: Summary, held_out: list[HeldOut], groups: Breakdown
+    ) -> tuple[Summary, pd.DataFrame | None]:
+        """Where the outcome lies ahead: `summary` with what may be shared, and all groups' forecast."""
+        return summary, None
+
+    def _model(self, held_out: HeldOut, summary: Summary) -> Model:
+        """With the predictor of every split."""
+        data, recogniser, last_day = self.data, None, self.data.final.origin
+        if last_day is None:
             typed, fold = data.typed.iloc[data.final.train], data.fold[data.final.train]
             recogniser = Recogniser.learn(typed, list(data.schema.kinds), data.schema.id, fold)
-        final, *folds = (
-            replace(results[number]["predictor"], decision=held_out.decisions[number])
-            for number in range(FINAL, len(data.splits))
+        *folds, final = (
+            replace(held_out.results[number]["predictor"], decision=held_out.decisions[number])
+            for number in data.numbered_splits
         )
-        model = Model(
+        return Model(
             name=self.config.model.name,
             dataset=summary.dataset,
             synthetic=summary.synthetic,
@@ -129,44 +134,26 @@ class Strict(Protocol):
             final=final,
             folds=folds,
             protected=list(data.protected.columns),
-            last_period=self._last_period(),
+            last_period=last_day and iso_day(last_day),
         )
-        return model if data.schema.text else with_evidence(model, data, held_out)
-
-    def _last_period(self) -> str | None:
-        final = self.data.final
-        return None if final.origin is None or len(final.test) else f"{final.origin:%Y-%m-%d}"
-
-    def _saved_folds(self, model: Model) -> list[Predictor]:
-        return model.folds if model.recogniser else model.folds[-1:]
 
     def _profile(self) -> Profile:
         return Profile.learn(self.data.rows.X)
 
-    def _ranked(self, model: Model, held_out: HeldOut) -> pd.DataFrame:
-        """Every row of an undated table; of a dated one, the rows of its last day. By row."""
-        data = self.data
-        numbers = list(range(len(data.splits)))
-        if len(data.final.test):
-            numbers = [FINAL]
-        elif data.final.origin is not None:
-            numbers = numbers[-1:]
-        tests = [data.split(number).test for number in numbers]
-        in_file_order = np.argsort(data.rows.source[np.concatenate(tests)], kind="stable")
-        rows = np.concatenate(tests)[in_file_order]
-        batch = Batch(
-            data.rows.X.iloc[rows], np.repeat(numbers, list(map(len, tests)))[in_file_order]
-        )
-        answers = held_out.answers(*numbers).take(in_file_order)
-        ranked = ranked_list(model, batch, answers)
-        return ranked.set_axis(rows[ranked.index])
+
+def _write_workbook_and_rows(stage: Path, contents: Contents, data: Prepared, run: Run) -> None:
+    # Arrow writes while Python is busy with the workbook.
+    with ThreadPoolExecutor(1) as thread:
+        saved = thread.submit(save_prepared, data, stage / PREPARED)
+        write_workbook(stage / WORKBOOK, run, contents)
+        saved.result()
 
 
 def _fit(
     config: Config,
     outcome: Outcome,
     rows: Rows,
-    splits: list[Split],
+    splits: dict[int, Split],
     titles: bool,
     model: ModelConfig,
     number: int,

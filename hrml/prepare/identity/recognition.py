@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from hrml.prepare.identity.fingerprints import combine, draw_bands, entropy_of, hash_cells
+from hrml.validation.split import FINAL
 
-STRANGER = -1
+STRANGER = FINAL
+"""No fold held a stranger out, so the model of all the rows scores them."""
 _BANDS = 12
 _MARGIN_BITS = 11
 """A stranger matches one band by chance less than once in 2,000 times."""
