@@ -39,11 +39,14 @@ def fit_predictor(
         encoder = TableEncoder(compact=entry.compact or "select" in model.settings)
         X = encoder.fit_transform(X, outcome.truth(rows.y), rows.person)
 
-    rows, shares = replace(rows, X=X), None
+    rows, prior_shift = replace(rows, X=X), None
     if isinstance(outcome, Classes) and (entry.balanced or (balance and not baseline)):
         truth = outcome.truth(rows.y)
-        shares = np.bincount(truth, minlength=len(outcome.classes)) / len(truth)
-        rows = rows.take(undersample(truth, np.random.default_rng(seed)))
+        kept = undersample(truth, np.random.default_rng(seed))
+        before, after = (
+            np.bincount(y, minlength=len(outcome.classes)) for y in (truth, truth[kept])
+        )
+        rows, prior_shift = rows.take(kept), before / len(truth) * (after.max() / after.clip(1))
     weights = {} if rows.weight is None else {"sample_weight": rows.weight}
     estimator.fit(rows.X, outcome.labels(rows.y), groups=rows.person, **weights)
-    return Predictor(outcome, encoder, estimator, shares)
+    return Predictor(outcome, encoder, estimator, prior_shift)

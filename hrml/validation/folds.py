@@ -7,6 +7,7 @@ import numpy as np
 from hrml.validation.split import Split
 
 FOLDS = 5
+_FEWEST_TO_MATCH = 30
 
 
 def assign_folds(y: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> np.ndarray:
@@ -36,7 +37,12 @@ def fold_splits(fold: np.ndarray) -> Iterator[Split]:
 
 
 def undersample(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Row numbers, in order, that leave every class as large as the smallest."""
+    """Row numbers, in order, that leave no class larger than the smallest.
+
+    Beside two larger classes, one of a few rows is kept whole and does not count as the smallest.
+    """
     by_class = [np.flatnonzero(y == label) for label in np.unique(y)]
-    smallest = min(map(len, by_class))
-    return np.sort(np.concatenate([rng.choice(rows, smallest, replace=False) for rows in by_class]))
+    sizes = sorted(map(len, by_class))
+    most = min([size for size in sizes if size >= _FEWEST_TO_MATCH] + sizes[-2:])
+    kept = [rng.choice(rows, min(most, len(rows)), replace=False) for rows in by_class]
+    return np.sort(np.concatenate(kept))

@@ -31,3 +31,12 @@ def test_undersampling_keeps_all_of_the_smallest_class():
     y = np.repeat([0, 1], [90, 10])
     kept = undersample(y, np.random.default_rng(0))
     assert np.bincount(y[np.unique(kept)]).tolist() == [10, 10]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "kept"),
+    [([1, 1, 62, 93, 10], [1, 1, 62, 62, 10]), ([1, 8, 200], [1, 8, 8]), ([40, 90, 70], [40] * 3)],
+)
+def test_a_tiny_class_does_not_shrink_the_others_to_its_size(sizes, kept):
+    y = np.repeat(range(len(sizes)), sizes)
+    assert np.bincount(y[undersample(y, np.random.default_rng(0))]).tolist() == kept
