@@ -9,6 +9,7 @@ LAYERS = [
     "errors",
     "files",
     "ownership",
+    "threads",
     "lexicon",
     "tables",
     "config",

@@ -47,7 +47,7 @@ def train(
     from hrml.cli.console import progress_bars, say
     from hrml.experiment.running.workers import started_early
 
-    with started_early(1 if scheduler else jobs), progress_bars() as progress:
+    with started_early(1 if scheduler else jobs, settings.model.name), progress_bars() as progress:
         from hrml.experiment.train import train
 
         run = train(settings, folder, jobs=jobs, scheduler=scheduler, progress=progress)

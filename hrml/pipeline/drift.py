@@ -10,11 +10,13 @@ from scipy.special import chdtrc
 from hrml.models.encoding.levels import column_as_floats, levels_of
 from hrml.outcomes.labels import class_key
 from hrml.tables.columns import spelling_key
+from hrml.threads import by_column, in_threads
 
 _MISSING, _UNSEEN = 0, 1
 _DRIFTED = 0.25
 """The population stability index from which a column is usually called shifted."""
 _FEWEST_ROWS = 30
+_UNBOUNDED = np.array([-np.inf, np.inf])
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,16 @@ class Profile:
 
     @classmethod
     def learn(cls, X: pd.DataFrame) -> Self:
-        levels = [levels_of(column) for _, column in X.items()]
-        edges, bounds = [], []
-        for (_, column), known in zip(X.items(), levels, strict=True):
-            if known is None:
-                least, *deciles, greatest = _quantiles(column, np.arange(11) / 10)
-            else:
-                least, *deciles, greatest = -np.inf, np.inf
-            edges.append(np.array(deciles, dtype=float))
-            bounds.append((least, greatest))
-        profile = cls(list(X.columns), levels, edges, [], np.array(bounds, dtype=float))
+        levels = {name: levels_of(column) for name, column in X.items()}
+
+        def marks_of(column: pd.Series) -> np.ndarray:
+            """The least value, the deciles and the greatest."""
+            is_number = levels[column.name] is None
+            return _quantiles(column, np.arange(11) / 10) if is_number else _UNBOUNDED
+
+        marks = by_column(marks_of, X).values()
+        edges, bounds = [each[1:-1] for each in marks], [each[[0, -1]] for each in marks]
+        profile = cls(list(X.columns), list(levels.values()), edges, [], np.array(bounds))
         return replace(profile, counts=profile.count(X))
 
     def respell(self, X: pd.DataFrame) -> pd.DataFrame:
@@ -60,17 +62,8 @@ class Profile:
 
     def slots(self, X: pd.DataFrame) -> list[np.ndarray]:
         """For each feature, each row's place in its `counts`."""
-        slots = []
-        for name, levels, edges in zip(self.names, self.levels, self.edges, strict=True):
-            column = column_as_floats(X[name], levels)
-            if levels is None:
-                # Counting the edges below a value is several times faster than searching them.
-                slot = (column > edges[:, None]).sum(axis=0, dtype=np.int8) + np.int32(2)
-                slot[np.isnan(column)] = _MISSING
-            else:
-                slot = np.where(np.isnan(column), _MISSING, column + 2).astype(np.int32)
-            slots.append(slot)
-        return slots
+        features = zip((X[name] for name in self.names), self.levels, self.edges, strict=True)
+        return list(in_threads(lambda feature: _slots(*feature), features, len(X)))
 
     def count(self, X: pd.DataFrame) -> list[np.ndarray]:
         return [
@@ -105,6 +98,16 @@ class Profile:
                 "measured in training may not hold; check the units, or train on newer data."
             )
         return remarks
+
+
+def _slots(cells: pd.Series, levels: list[str] | None, edges: np.ndarray) -> np.ndarray:
+    column = column_as_floats(cells, levels)
+    if levels is not None:
+        return np.where(np.isnan(column), _MISSING, column + 2).astype(np.int32)
+    # Counting the edges below a value is several times faster than searching them.
+    slots = (column > edges[:, None]).sum(axis=0, dtype=np.int8) + np.int32(2)
+    slots[np.isnan(column)] = _MISSING
+    return slots
 
 
 def _quantiles(column: pd.Series, shares: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ from hrml.tables.values.notation import Notation
 from hrml.tables.values.numbers import plain_numbers, read_numbers
 from hrml.tables.values.scale import Scale, ScaleCheck
 from hrml.tables.values.typed import is_typed_number, typed_dates, typed_numbers
+from hrml.threads import in_threads
 
 __all__ = ["CellParser", "Kind", "Notation", "infer_kind", "learn_notation", "parse_date"]
 
@@ -58,14 +59,16 @@ class CellParser:
         self._blank_days: dict[str, str | None] = dict(self._trained.blank_days)
         self._percent: set[str] = set()
         self._checks = {name: ScaleCheck(name, of) for name, of in self._trained.scales.items()}
-        self._notes: dict[str, None] = {}
+        self._notes: dict[str, dict[str, None]] = {name: {} for name in kinds}
 
     def parse(self, raw_frame: pd.DataFrame) -> pd.DataFrame:
         self._separator = raw_frame.attrs.get("separator")
-        columns = {}
-        for name, kind in self.kinds.items():
-            cells = raw_frame[name if name in raw_frame else find_column(name, raw_frame.columns)]
-            columns[name] = self._column(name, kind, cells)
+        cells = {
+            name: raw_frame[name if name in raw_frame else find_column(name, raw_frame.columns)]
+            for name in self.kinds
+        }
+        read = in_threads(lambda name: self._column(name, cells[name]), cells, len(raw_frame))
+        columns = dict(zip(cells, read, strict=True))
         for name, kind in self.kinds.items():
             column = columns[name]
             if isinstance(column, _Unsettled):
@@ -78,22 +81,28 @@ class CellParser:
 
     def notes(self) -> list[str]:
         """A sentence for each guess made so far."""
-        return [*self._notes, *(note for of in self._conventions.values() for note in of.notes)]
+        own = [f"In '{name}', {note}." for name, notes in self._notes.items() for note in notes]
+        return own + [
+            note for convention in self._conventions.values() for note in convention.notes
+        ]
 
     def notation(self, typed: pd.DataFrame) -> Notation:
         """What a model should remember of the table that `parse` turned into `typed`."""
         kinds = {name: kind for name, kind in self.kinds.items() if kind != "category"}
         choices = {name: self._conventions[kind].choice(name) for name, kind in kinds.items()}
-        numbers = [name for name in kinds if typed[name].dtype.kind == "f"]
+        numbers = {name: typed[name].to_numpy() for name in kinds if typed[name].dtype.kind == "f"}
+        scales = in_threads(Scale.learn, numbers.values(), len(typed))
         return Notation(
             self._separator,
             {name: choice for name, choice in choices.items() if choice},
-            dict(self._first_years),
+            {name: self._first_years[name] for name in kinds if name in self._first_years},
             {name: day for name, day in self._blank_days.items() if day},
-            {name: scale for name in numbers if (scale := Scale.learn(typed[name].to_numpy()))},
+            {name: scale for name, scale in zip(numbers, scales, strict=True) if scale},
         )
 
-    def _column(self, name: str, kind: Kind, cells: pd.Series) -> object:
+    def _column(self, name: str, cells: pd.Series) -> object:
+        """Columns are read at the same time, so what this records must not depend on their order."""
+        kind = self.kinds[name]
         if kind == "category":
             return as_categories(as_text(cells))
         if kind == "date":
@@ -156,7 +165,7 @@ class CellParser:
         if holds_any(texts, "%"):
             self._percent.add(name)
         if found.beyond.any():
-            self._notes[f"In '{name}', bounds such as <1 or 10+ count as just beyond."] = None
+            self._note(name, "bounds such as <1 or 10+ count as just beyond")
         return found
 
     def _dates(self, name: str, texts: pa.Array) -> Candidates:
@@ -165,9 +174,7 @@ class CellParser:
             start = self._first_years.setdefault(
                 name, first_year(name, np.array(found.short_years))
             )
-            self._notes[f"In '{name}', two-digit years were read as {start} to {start + 99}."] = (
-                None
-            )
+            self._note(name, f"two-digit years were read as {start} to {start + 99}")
             found = read_dates(texts, start)
         add_serial_days(found, texts)
         return found
@@ -177,8 +184,11 @@ class CellParser:
             self._blank_days[name] = blank_day(dates)
         if not (day := self._blank_days[name]):
             return dates
-        self._notes[f"In '{name}', {day} is so common that it was read as no date."] = None
+        self._note(name, f"{day} is so common that it was read as no date")
         return np.where(dates.astype("M8[D]") == np.datetime64(day), NO_DATE, dates)
+
+    def _note(self, name: str, guess: str) -> None:
+        self._notes[name][guess] = None
 
     def _settle(self, name: str, column: _Unsettled, raw_frame: pd.DataFrame) -> np.ndarray:
         kind = self.kinds[name]

@@ -4,16 +4,17 @@ A new process spends a second or two on its imports, so this one never waits for
 through the tasks itself meanwhile. This module is light, so that a command can start them early.
 """
 
+import gc
 import os
 import signal
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 from joblib import cpu_count
@@ -32,14 +33,17 @@ _IDLE_SECONDS = 300
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _workers: dict[int, ProcessPoolExecutor] = {}
 """One process each. They are kept for the next run, as `hrml tables` makes many."""
+_in_use: dict[int, threading.Lock] = defaultdict(threading.Lock)
+_job: Any = None
+"""In a worker, what it does to each item."""
 
 
 @contextmanager
-def started_early(jobs: int | None) -> Iterator[None]:
+def started_early(jobs: int | None, model: str) -> Iterator[None]:
     """Let the workers do their imports while this process does its own, and end them after."""
     try:
         for number in range(min((jobs or cpu_count()) - 1, _STARTED_EARLY)):
-            _worker(number).submit(_import_runner)
+            _worker(number).submit(_import_for, model)
         yield
     finally:
         _end_workers()
@@ -57,12 +61,15 @@ def shared_out(
         return []
 
     def keep_busy(number: int) -> None:
-        if number not in _workers and ended.wait(_HEAD_START_SECONDS):
-            return
         try:
-            (worker := _worker(number)).submit(_import_runner).result()
-            while item := next_item():
-                finished.put(worker.submit(do, *item).result())
+            with _in_use[number]:
+                if ended.wait(0 if number in _workers else _HEAD_START_SECONDS):
+                    return
+                # `do` may hold a large table, so it is sent once, before an item depends on it.
+                (worker := _worker(number)).submit(_take_on, do).result()
+                while item := next_item():
+                    finished.put(worker.submit(_do, *item).result())
+                worker.submit(_take_on, None)
         except Exception as error:
             finished.put(error)
 
@@ -100,13 +107,24 @@ def _end_workers() -> None:
         _workers.popitem()[1].shutdown(kill_workers=True)
 
 
-def _import_runner() -> None:
+def _import_for(model: str) -> None:
     import_module("hrml.experiment.train")
+    import_module("hrml.pipeline.build").load_libraries(model)
+
+
+def _take_on(job: Callable[[Any], Any] | None) -> None:
+    global _job
+    _job = job
+
+
+def _do(item: object) -> Any:
+    return _job(item)
 
 
 def _follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # The libraries' imports make many objects and little garbage.
 
     def watch() -> None:
         # Windows gives an orphan no new parent, so `os.getppid` would never change.

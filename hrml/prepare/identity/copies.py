@@ -6,6 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from hrml.prepare.identity.fingerprints import Values, draw_bands
+from hrml.threads import in_threads
 
 _BANDS = 32
 _EDITED = 0.2
@@ -47,7 +48,8 @@ def near_copies(
     pairs = _candidates(values, distinct)
     pairs = pairs[:, groups[pairs[0]] != groups[pairs[1]]]
     blocks = np.array_split(pairs, 1 + pairs.shape[1] * len(values.codes) // _BLOCK_CELLS, axis=1)
-    likeness = np.concatenate([_likeness(values, block, len(distinct)) for block in blocks])
+    judged = in_threads(lambda block: _likeness(values, block, len(distinct)), blocks, values.rows)
+    likeness = np.concatenate(list(judged))
     for least in np.linspace(0.95, least_alike, 10):
         # A pair is tried once: one that would chain must not block the weaker ones after it.
         tried = likeness > least
@@ -65,13 +67,17 @@ def unless_chained(groups: np.ndarray, merged: np.ndarray, most_rows: float) -> 
 
 def _candidates(values: Values, rows: np.ndarray) -> np.ndarray:
     """2 x pairs: rows that agree on some band of columns, at most one pair a row for each band."""
-    pairs, low_bits = [np.empty(0, dtype=np.int64)], values.rows.bit_length()
-    for band in draw_bands(values.entropy, np.log2(len(rows)) + 4, _BANDS):
+    low_bits = values.rows.bit_length()
+
+    def agreeing_on(band: list[int]) -> np.ndarray:
         # With each row's number in its hash's low bits, a plain sort does for a slower argsort.
         packed = np.sort(values.key(band)[rows] >> low_bits << low_bits | rows.astype(np.uint64))
         order = (packed & (2**low_bits - 1)).astype(np.int64)
         same = np.flatnonzero(np.diff(packed >> low_bits) == 0)
-        pairs.append(order[same] * values.rows + order[same + 1])
+        return order[same] * values.rows + order[same + 1]
+
+    bands = draw_bands(values.entropy, np.log2(len(rows)) + 4, _BANDS)
+    pairs = [np.empty(0, dtype=np.int64), *in_threads(agreeing_on, bands, len(rows))]
     return np.array(np.divmod(pd.unique(np.concatenate(pairs)), values.rows))
 
 

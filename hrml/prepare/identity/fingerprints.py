@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.tables.columns import spelling_key
+from hrml.threads import by_column
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -53,6 +54,12 @@ def draw_bands(entropy: np.ndarray, bits: float, count: int) -> list[list[int]]:
     return [list(band) for band in sorted(bands)]
 
 
+def _hashed_values(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's place among the different values, and their hashes."""
+    codes, hashes = pd.factorize(hash_cells(column))
+    return codes.astype(np.int32), hashes
+
+
 class Values:
     """A typed table as integer codes, with each value's surprise in bits."""
 
@@ -61,9 +68,8 @@ class Values:
         self.codes: list[np.ndarray] = []
         self.bits: list[np.ndarray] = []
         self.hashes: list[np.ndarray] = []
-        for _, column in table.items():
-            codes, hashes = pd.factorize(hash_cells(column))
-            self.codes.append(codes.astype(np.int32))
+        for codes, hashes in by_column(_hashed_values, table).values():
+            self.codes.append(codes)
             self.bits.append(np.log2(self.rows / np.bincount(codes)))
             self.hashes.append(hashes)
         self.entropy = np.array([np.sum(bits * 2**-bits) for bits in self.bits])

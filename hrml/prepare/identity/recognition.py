@@ -1,13 +1,15 @@
 """Recognises people whom a model was trained on, from hashes of their records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from hrml.prepare.identity.fingerprints import combine, draw_bands, entropy_of, hash_cells
+from hrml.threads import by_column, in_threads
 from hrml.validation.split import FINAL
 
 STRANGER = FINAL
@@ -33,22 +35,25 @@ class Recogniser:
     def learn(
         cls, typed: pd.DataFrame, columns: list[str], id: str | None, fold: np.ndarray
     ) -> Self:
-        hashes = {name: hash_cells(typed[name]) for name in filter(None, [*columns, id])}
-        entropy = np.array([entropy_of(hashes[name]) for name in columns])
+        hashes = _hashes(typed, filter(None, [*columns, id]))
+        entropy = np.fromiter(
+            in_threads(entropy_of, [hashes[c] for c in columns], len(typed)), float
+        )
         bands = draw_bands(entropy, np.log2(len(typed)) + _MARGIN_BITS, _BANDS)
         lookups = [
             columns,
             *([[id]] if id else []),
             *([columns[j] for j in band] for band in bands),
         ]
-        keys, folds = [], []
-        for lookup in lookups:
-            known = np.logical_or.reduce([typed[name].notna().to_numpy() for name in lookup])
+        filled = {name: pd.notna(typed[name].array) for name in hashes}
+
+        def indexed(lookup: list[str]) -> tuple[np.ndarray, np.ndarray]:
+            known = np.logical_or.reduce([filled[name] for name in lookup])
             key = combine((hashes[name] for name in lookup), len(typed))
-            distinct, their_fold = _in_one_fold(key[known], fold[known])
-            keys.append(distinct)
-            folds.append(their_fold.astype(np.int8))
-        return cls(lookups, keys, folds)
+            return _in_one_fold(key[known], fold[known].astype(np.int8))
+
+        keys, folds = zip(*in_threads(indexed, lookups, len(typed)), strict=True)
+        return cls(lookups, list(keys), list(folds))
 
     def fold_of(self, typed: pd.DataFrame) -> np.ndarray:
         """The fold that held each row's person out, or `STRANGER`."""
@@ -76,6 +81,10 @@ def _in_one_fold(key: np.ndarray, fold: np.ndarray) -> tuple[np.ndarray, np.ndar
     return key[agreed], fold[agreed]
 
 
+def _hashes(typed: pd.DataFrame, names: Iterable[str]) -> dict[str, np.ndarray]:
+    return by_column(hash_cells, typed[list(dict.fromkeys(names))])
+
+
 def _keys(typed: pd.DataFrame, lookups: list[list[str]]) -> Iterator[np.ndarray]:
-    hashes = {name: hash_cells(typed[name]) for name in set().union(*lookups)}
+    hashes = _hashes(typed, chain(*lookups))
     return (combine((hashes[name] for name in lookup), len(typed)) for lookup in lookups)

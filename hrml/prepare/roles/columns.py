@@ -9,6 +9,7 @@ from hrml.prepare.identity.keys import find_id
 from hrml.prepare.roles.codes import find_codes
 from hrml.tables.cells import CellParser, Kind, infer_kind
 from hrml.tables.columns import find_column
+from hrml.threads import by_column
 
 _SINGLE = ("target", "id", "time", "hired", "text", "duration", "exit_kind")
 _LISTS = ("group", "drop", "keep", "categorical", "numeric", "protected", "segments", "names",
@@ -67,18 +68,16 @@ def _kinds_by_cells(table: pd.DataFrame, roles: Roles) -> dict[str, Kind]:
     needed = {roles.id, roles.time, roles.hired, roles.text, *roles.group, *roles.protected}
     needed |= {*roles.segments, *roles.context}
     labels = {roles.id, roles.text, *roles.context, *roles.categorical}
-    kinds: dict[str, Kind] = {}
-    for name, column in table.items():
+
+    def kind_of(column: pd.Series) -> Kind | None:
+        name = column.name
         if name == roles.hired or (name == roles.target and roles.horizon):
-            kinds[name] = "date"
-        elif name not in needed and (name == roles.target or name in roles.drop or roles.text):
-            continue
-        elif name in roles.numeric:
-            kinds[name] = "number"
-        elif name in labels:
-            kinds[name] = "category"
-        else:
-            kinds[name] = infer_kind(column)
-            if kinds[name] == "number" and is_code(name) and mentions(name, "code"):
-                kinds[name] = "category"
-    return kinds
+            return "date"
+        if name not in needed and (name == roles.target or name in roles.drop or roles.text):
+            return None
+        if name in roles.numeric:
+            return "number"
+        kind = "category" if name in labels else infer_kind(column)
+        return "category" if kind == "number" and is_code(name) and mentions(name, "code") else kind
+
+    return {name: kind for name, kind in by_column(kind_of, table).items() if kind}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow.csv
 from hrml.errors import HrmlError
 from hrml.tables.inputs.text import LONGEST_ROW
 from hrml.tables.limits import MAX_COLUMNS, check_width
+from hrml.threads import in_threads
 
 _LINE_BREAK = r"\r\n|\r|\n"
 
@@ -52,10 +53,15 @@ def all_records(
     pieces: Iterable[str], separator: str, padded: bool, width: int
 ) -> Iterator[DelimitedRecords]:
     """The records of a whole file, most of which have `width` cells."""
+
+    def split(text: str) -> tuple[str, DelimitedRecords, str]:
+        return text, *split_records(text, separator, padded, width)
+
     unfinished, line = "", 1
-    for piece in pieces:
-        text = unfinished + piece
-        records, unfinished = split_records(text, separator, padded, width, line)
+    for text, records, rest in in_threads(split, pieces):
+        if unfinished:  # The piece turns out to start inside quotes.
+            text, records, rest = split(unfinished + text)
+        records, unfinished = replace(records, lines=records.lines + line - 1), rest
         lines = _count_breaks(text) - _count_breaks(unfinished)
         if lines > len(records):
             records = _with_breaks_counted(records, separator, padded, width)
@@ -75,7 +81,7 @@ def open_quote(line: int) -> HrmlError:
 
 
 def split_records(
-    text: str, separator: str, padded: bool, width: int, line: int = 1
+    text: str, separator: str, padded: bool, width: int
 ) -> tuple[DelimitedRecords, str]:
     """The text's whole records, and the text of a last one that is still inside quotes.
 
@@ -98,7 +104,7 @@ def split_records(
         both = [cells, _parse(evened, separator, longest)[0]]
         order = np.argsort(np.append(np.flatnonzero(lengths == width), places))
         cells = pa.concat_tables(both, promote_options="default").take(order)
-    return DelimitedRecords(cells, lengths, line + np.arange(len(lengths))), unfinished
+    return DelimitedRecords(cells, lengths, 1 + np.arange(len(lengths))), unfinished
 
 
 def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
