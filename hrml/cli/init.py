@@ -78,7 +78,7 @@ def init(
     options = dict(locals(), path=files, kinds=_kinds(kinds or []))
     from hrml.cli.console import as_argument, say
     from hrml.config.schema import DatasetConfig
-    from hrml.datasets.catalogue import name_of
+    from hrml.datasets.paths import name_of
     from hrml.prepare.draft import write_draft
 
     keys = {

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hrml.config.roles import Roles
 from hrml.config.schema import DatasetConfig, Files, SideConfig
+from hrml.datasets.paths import files_at, name_of
 from hrml.datasets.sources import fetch
 from hrml.errors import HrmlError, suggest
 from hrml.files import sha256_of
@@ -17,19 +18,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from hrml.datasets.dataset import Dataset, SideTable
-
-_TABLE_SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".gz",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-    ".parquet",
-}
 
 
 @dataclass(frozen=True)
@@ -98,9 +86,7 @@ def load_dataset(config: DatasetConfig | str) -> "Dataset":
         dataset = _built_in(canonical_name(config.name), config, paths)
     if dataset.synthetic or config.rows is None or config.rows >= len(dataset.table):
         return dataset
-    sample = _sample(dataset, config.rows).sort_index().reset_index(drop=True)
-    note = f"Only a sample of {len(sample):,} of the {len(dataset.table):,} rows is used."
-    return replace(dataset, table=sample, notes=(*dataset.notes, note))
+    return dataset.sample(config.rows)
 
 
 def own_dataset(
@@ -113,15 +99,6 @@ def own_dataset(
     return Dataset(stack(paths, tables), roles, name=name_of(config.paths), sides=sides)
 
 
-def name_of(paths: list[Path]) -> str:
-    """What the files' names have in common, or else their folder's name."""
-    stems = [re.split(r"[*?[]", path.resolve().name.removesuffix(".gz"))[0] for path in paths]
-    if len(paths) == 1 and paths[0].exists():
-        return Path(paths[0].resolve().name.removesuffix(".gz")).stem
-    shared, *others = {re.sub(r"[\W_]*\d.*|\..*", "", stem) for stem in stems}
-    return Path(stems[0]).stem if others else shared.strip("_- ") or paths[0].resolve().parent.name
-
-
 def _built_in(name: str, config: DatasetConfig, paths: list[Path]) -> "Dataset":
     import pandas as pd
 
@@ -130,7 +107,7 @@ def _built_in(name: str, config: DatasetConfig, paths: list[Path]) -> "Dataset":
     if entry.synthetic:
         dataset = build(config.rows) if config.rows else build()
     else:
-        dataset = build(pd.concat([read_file(path, config) for path in paths], ignore_index=True))
+        dataset = build(pd.concat([_read_public(p, config) for p in paths], ignore_index=True))
     # A built-in dataset's list of protected columns is complete, even where it is empty.
     given = {"protected": dataset.roles.protected} | _given_roles(config)
     roles = dataset.roles.model_copy(update=given)
@@ -141,20 +118,17 @@ def _built_in(name: str, config: DatasetConfig, paths: list[Path]) -> "Dataset":
     )
 
 
+def _read_public(path: Path, config: DatasetConfig) -> "pd.DataFrame":
+    if path.suffix != ".arff":
+        return read_file(path, config)
+    import pandas as pd
+    from scipy.io.arff import loadarff
+
+    return pd.DataFrame(loadarff(path)[0]).astype(float)
+
+
 def _given_roles(config: DatasetConfig) -> dict[str, Any]:
     return config.model_dump(include=config.model_fields_set & set(Roles.model_fields))
-
-
-def _sample(dataset: "Dataset", rows: int) -> "pd.DataFrame":
-    """In snapshots, whole people are drawn, since a missing row would be an exit."""
-    from hrml.tables.columns import find_column
-
-    table, roles = dataset.table, dataset.roles
-    if not (roles.id and roles.time):
-        return table.sample(rows, random_state=0)
-    person = table[find_column(roles.id, table.columns)]
-    people = person.drop_duplicates().sample(frac=rows / len(table), random_state=0)
-    return table[person.isin(people)]
 
 
 def data_hash(config: DatasetConfig) -> str:
@@ -192,38 +166,9 @@ def _paths(config: DatasetConfig) -> list[Path]:
     return files_at(config.paths)
 
 
-def files_at(paths: list[Path]) -> list[Path]:
-    """Each path's file, or the tables in its folder, or the files that match it as a pattern."""
-    files = []
-    for path in paths:
-        if path.is_dir():
-            found = [file for file in path.iterdir() if file.suffix.lower() in _TABLE_SUFFIXES]
-        elif path.exists():
-            files.append(path)
-            continue
-        else:
-            folder = next((parent for parent in path.parents if parent.is_dir()), Path())
-            found = list(folder.glob(str(path.relative_to(folder))))
-        # Spreadsheet programs leave such lock files beside a workbook that is open.
-        found = sorted(file for file in found if file.is_file() and file.name[0] not in ".~")
-        if not found:
-            raise HrmlError(
-                f"There is no {'table in' if path.is_dir() else 'file'} {path}. Correct "
-                "'dataset.path'; in a config, a relative path starts at the config's folder."
-            )
-        files += found
-    return list(dict.fromkeys(files))
-
-
 def read_file(path: Path, config: Files) -> "pd.DataFrame":
-    import pandas as pd
-
     from hrml.tables.read import read_table
 
-    if path.suffix == ".arff":
-        from scipy.io.arff import loadarff
-
-        return pd.DataFrame(loadarff(path)[0]).astype(float)
     wanted = [config.target] if isinstance(config, Roles) and config.target else []
     return read_table(path, sheet=config.sheet, encoding=config.encoding, wanted=wanted)
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
 
 from hrml.datasets.dataset import FILE_DATE
+from hrml.datasets.file_dates import dates_of_files
 from hrml.errors import HrmlError
 from hrml.lexicon import is_person_id, topics, words
-from hrml.tables.cells import parse_date
+from hrml.lexicon.terms import content_words
 from hrml.tables.read import notes_of
 
 SAME_TABLE = 0.6
@@ -19,17 +19,6 @@ SAME_TABLE = 0.6
 _ALIKE, _ALIKE_IN_MEANING = 0.85, 0.5
 _SINGLE_TOPICS = {"hire", "exit", "birth", "status", "sex"}
 """A table has one column for each, so two headers about it need not look alike."""
-_YEAR = r"(?:19|20)\d\d"
-_DATES_IN_NAMES = {
-    rf"({_YEAR})\W?([01]\d)\W?([0-3]\d)": r"\1-\2-\3",
-    rf"(\d\d?)([-. ])(\d\d?)\2({_YEAR})": r"\1\2\3\2\4",
-    rf"({_YEAR})\W?([qh][1-4])": r"\1-\2",
-    rf"([qh][1-4])\W?({_YEAR})": r"\2-\1",
-    rf"({_YEAR})\W?m?(0[1-9]|1[0-2])": r"\1-M\2",
-    rf"({_YEAR})\Wm?([1-9])": r"\1-M\2",
-    rf"(0?[1-9]|1[0-2])\W({_YEAR})": r"\2-M\1",
-}
-_NAMED_MONTH = re.compile(rf"([^\W\d]{{3,}})\W*({_YEAR}|\d\d)(?!\d)|({_YEAR})\W*([^\W\d]{{3,}})")
 
 
 def stack(paths: Sequence[Path], tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -52,7 +41,7 @@ def stack(paths: Sequence[Path], tables: Sequence[pd.DataFrame]) -> pd.DataFrame
     for name in headers:
         if lacking := sum(name not in part for part in parts):
             notes.append(f"'{name}' is missing from {lacking} of the {len(parts)} files.")
-    dates = dates_in_names(paths)
+    dates = dates_of_files(paths)
     if dates and FILE_DATE not in headers:
         parts = [part.assign(**{FILE_DATE: date}) for part, date in zip(parts, dates, strict=True)]
     stacked = pd.concat(parts, ignore_index=True)
@@ -98,34 +87,21 @@ def _are_alike(a: str, b: str) -> bool:
     if is_person_id(a) and is_person_id(b):
         return True
     likeness = SequenceMatcher(None, _spelling(a), _spelling(b)).ratio()
-    if re.findall(r"\d+", a) != re.findall(r"\d+", b):
+    if re.findall(r"\d+", a) != re.findall(r"\d+", b) or _differ_in_a_word(a, b):
         return False
     if topics(a) and topics(a) == topics(b):
         return likeness >= _ALIKE_IN_MEANING or bool(topics(a) & _SINGLE_TOPICS)
     return likeness >= _ALIKE
 
 
-def dates_in_names(paths: Sequence[Path]) -> list[str] | None:
-    """Each file's date or period, from its name or else its folder's; None unless they differ."""
-    for names in ([path.name for path in paths], [path.parent.name for path in paths]):
-        dates = list(takewhile(bool, map(date_in_name, names)))
-        if len(dates) == len(paths) and len(set(dates)) > 1:
-            return dates
-    return None
-
-
-def date_in_name(name: str) -> str:
-    name = name.lower().replace("_", "-")
-    for pattern, form in _DATES_IN_NAMES.items():
-        if match := re.search(rf"(?<!\d){pattern}(?!\d)", name):
-            return match.expand(form).replace(" ", "-")
-    for start in range(len(name)):
-        if match := _NAMED_MONTH.match(name, start):
-            month, year = match[1] or match[4], match[2] or match[3]
-            try:
-                if start == 0 or not name[start - 1].isalpha():
-                    return f"{parse_date(f'1 {month} {year}'):%Y-M%m}"
-            except HrmlError:
-                continue
-    match = re.search(rf"(?<!\d){_YEAR}(?!\d)|(?<=fy)\d\d(?!\d)", name)
-    return match[0].rjust(3, "0").rjust(4, "2") if match else ""
+def _differ_in_a_word(a: str, b: str) -> bool:
+    """`Min Salary` is not `Max Salary`, but `Base Sal` is `Base Salary`, and so is `Base Pay`."""
+    shared = set(content_words(a)) & set(content_words(b))
+    rests = (" ".join(word for word in content_words(h) if word not in shared) for h in (a, b))
+    shorter, longer = sorted(rests, key=len)
+    if not (shared and shorter):
+        return False
+    is_abbreviation = re.match(".*".join(map(re.escape, shorter)), longer)
+    is_slip = SequenceMatcher(None, shorter, longer).ratio() >= _ALIKE
+    is_synonym = topics(shorter) & topics(longer) - {"unit"}
+    return not (is_abbreviation or is_slip or is_synonym)

@@ -10,9 +10,11 @@ from typing import TypeVar
 import pandas as pd
 
 from hrml.config.schema import SideConfig
-from hrml.datasets.catalogue import files_at, read_side
+from hrml.datasets.catalogue import read_side
 from hrml.datasets.dataset import FILE_DATE, SideTable
-from hrml.datasets.exports import date_in_name, stack
+from hrml.datasets.exports import stack
+from hrml.datasets.file_dates import dates_in_names
+from hrml.datasets.paths import files_at
 from hrml.errors import HrmlError
 from hrml.files import Progress, silent
 from hrml.history.exports.periods import period_ends
@@ -149,9 +151,10 @@ def day_in_name(model: Model, file: str | Path) -> str | None:
     """The day of a single export that is dated by its name, as the model's own were."""
     if not model.layout or model.layout.time != FILE_DATE:
         return None
-    names = pd.DataFrame({FILE_DATE: [date_in_name(each.name) for each in _files(model, file)]})
-    kind = model.layout.columns[FILE_DATE]
-    if len(names) > 1 or not names[FILE_DATE][0] or infer_kind(names[FILE_DATE]) != kind:
+    names = pd.DataFrame({FILE_DATE: dates_in_names([each.name for each in _files(model, file)])})
+    kind = infer_kind(names[FILE_DATE])
+    is_too_coarse = kind == "number" and model.layout.columns[FILE_DATE] != kind
+    if len(names) > 1 or not names[FILE_DATE][0] or is_too_coarse:
         return None
     return str(period_ends(CellParser({FILE_DATE: kind}).parse(names)[FILE_DATE])[0])
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from hrml.config.roles import Roles
 from hrml.config.schema import DatasetConfig
-from hrml.datasets.catalogue import files_at, own_dataset, read_file
+from hrml.datasets.catalogue import own_dataset, read_file
 from hrml.datasets.dataset import Dataset, SideTable
 from hrml.datasets.exports import SAME_TABLE, shared_share, stack
+from hrml.datasets.paths import files_at
 from hrml.errors import HrmlError
 from hrml.files import path_from, replacing
 from hrml.lexicon import mentions

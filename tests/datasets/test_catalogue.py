@@ -45,3 +45,13 @@ def test_the_original_ea2_file_is_cleaned_as_the_paper_says():
         "Age": ["30", "32"],
         "Employee Source": ["Referral", "Seek"],
     }
+
+
+@pytest.mark.parametrize("keys", [{}, {"id": "employee id"}, {"id": "Employee ID", "time": "Year"}])
+def test_a_sample_of_snapshots_takes_whole_people(tmp_path, keys):
+    years = pd.MultiIndex.from_product(
+        [range(200), range(2020, 2025)], names=["Employee ID", "Year"]
+    )
+    years.to_frame().to_csv(path := tmp_path / "staff.csv", index=False)
+    sample = load_dataset(DatasetConfig(path=path, rows=300, **keys)).table
+    assert sample["Employee ID"].value_counts().tolist() == [5] * 60

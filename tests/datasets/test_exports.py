@@ -1,48 +1,33 @@
-from pathlib import Path
-
-import pandas as pd
 import pytest
 
 from hrml.config.schema import DatasetConfig
-from hrml.datasets.catalogue import data_hash, load_dataset, name_of
-from hrml.datasets.exports import dates_in_names, match_headers
+from hrml.datasets.catalogue import data_hash, load_dataset
+from hrml.datasets.exports import match_headers
+from hrml.datasets.paths import name_of
 from hrml.errors import HrmlError
-from hrml.history.exports.periods import period_ends
-from hrml.tables.cells import CellParser, infer_kind
-
-
-@pytest.mark.parametrize(
-    ("names", "days"),
-    [
-        ("staff_2024-01-31.csv staff_2024-02-29.csv", "2024-01-31 2024-02-29"),
-        ("HC20240131v2.xlsx HC20240229.xlsx", "2024-01-31 2024-02-29"),
-        ("staff_01.02.2024.csv staff_15.03.2024.csv", "2024-02-01 2024-03-15"),
-        ("202401.csv 202402.csv.gz", "2024-01-31 2024-02-29"),
-        ("staff_2024_9.csv staff_2024_10.csv", "2024-09-30 2024-10-31"),
-        ("staff_09-2024.csv staff_10-2024.csv", "2024-09-30 2024-10-31"),
-        ("Headcount_Jan_2024.csv Headcount_März24.csv", "2024-01-31 2024-03-31"),
-        ("Q1_2024.csv 2024Q2.csv", "2024-03-31 2024-06-30"),
-        ("summary2023.csv summary_FY24.csv", "2023-12-31 2024-12-31"),
-        ("2024-01/staff.csv 2024-02/staff.csv", "2024-01-31 2024-02-29"),
-    ],
-)
-def test_a_file_s_date_may_be_in_its_name(names, days):
-    labels = pd.DataFrame({"File date": dates_in_names([Path(name) for name in names.split()])})
-    typed = CellParser({"File date": infer_kind(labels["File date"])}).parse(labels)
-    assert list(map(str, period_ends(typed["File date"]))) == days.split()
-
-
-@pytest.mark.parametrize(
-    "names", ["north.csv south.csv", "a_2024.csv b_2024.csv", "2024.csv b.csv"]
-)
-def test_names_that_do_not_date_every_file_date_none(names):
-    assert dates_in_names([Path(name) for name in names.split()]) is None
 
 
 def test_headers_match_by_spelling_or_by_plain_likeness():
     ours = ["Employee ID", "Hire Date", "Department", "Salary", "Score 2023"]
     theirs = ["Emp No", "Date of Joining", "DEPARTMENT", "Bonus", "Score 2024"]
     assert match_headers(theirs, ours) == dict(zip(theirs[:3], ours, strict=False))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "same"),
+    [
+        ("Min Salary", "Max Salary", False),
+        ("Annual Salary", "Monthly Salary", False),
+        ("Termination Date", "Termination Type", False),
+        ("Hire Date", "Rehire Date", False),
+        ("Leaving date", "Termination Date", True),
+        ("Base Pay", "Base Salary", True),
+        ("Hire Dt", "Hire Date", True),
+        ("Home Departmnet", "Home Department", True),
+    ],
+)
+def test_headers_that_differ_in_a_telling_word_are_two_columns(theirs, ours, same):
+    assert bool(match_headers([theirs], [ours])) == same
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ _LABELS = [
     )
 ]
 _TWO_YEARS = re.compile(r"\D*(\d{4})\s?[-/–]\s?(?:19|20)?(\d\d)")
+_DAY = re.compile(r"\d{4}-\d\d?-\d\d?")
 _WEEK = re.compile(r"(\d{4})\W*k?w(\d\d?)")
 _NAMED_MONTH = re.compile(r"([^\W\d]{3,})\W*(\d\d)|(\d{4})\W*([^\W\d]{3,})")
 _COUNTED_FROM = np.datetime64("1999-12-31")
@@ -77,6 +78,8 @@ def counts_periods(column: pd.Series) -> bool:
 
 
 def _end_of(label: str, column: object) -> np.datetime64:
+    if _DAY.fullmatch(label):
+        return as_days(parse_date(label))
     if week := _WEEK.fullmatch(label):
         return as_days(pd.Timestamp.fromisocalendar(int(week[1]), 1, 7)) + 7 * (int(week[2]) - 1)
     if named := _NAMED_MONTH.fullmatch(label):
