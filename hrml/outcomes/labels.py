@@ -1,5 +1,8 @@
 """A target's cells as class labels, however they are spelled."""
 
+import re
+from collections.abc import Callable
+
 import pandas as pd
 
 from hrml.errors import HrmlError
@@ -8,11 +11,12 @@ from hrml.tables.cells import CellParser
 from hrml.tables.columns import spelling_key
 
 _UNKNOWN = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "-"})
+_NEEDLESS_SIGN = re.compile(r"\+(?=[\d.]+$)|-(?=0$)")
 
 
 def class_key(label: str) -> str:
     """What stays the same over a class's spellings: `Y`, `TRUE` and `yes ` are one class."""
-    answer = yes_or_no(label)
+    answer = yes_or_no(label := _unsigned(label))
     return spelling_key(label) if answer is None else "yes" if answer else "no"
 
 
@@ -20,7 +24,7 @@ def read_labels(table: pd.DataFrame, target: str) -> pd.Series:
     """The target as categories, missing where a cell says that the outcome is not known."""
     labels = CellParser({target: "category"}).parse(table)[target]
     unknown = [label for label in labels.cat.categories if spelling_key(label) in _UNKNOWN]
-    return labels.cat.remove_categories(unknown)
+    return _merged(labels.cat.remove_categories(unknown), _unsigned)
 
 
 def the_rest(positive: str) -> str:
@@ -40,6 +44,19 @@ def merge_yes_and_no(labels: pd.Series) -> pd.Series:
             f"The target '{labels.name}' is yes or no, but {sizes[strays[0]]} of its cells say "
             f"'{strays[0]}'. Correct them, or empty them to leave those rows out."
         )
-    commonest = {key: label for label, key in reversed(keys.items())}
-    merged = labels.map({label: commonest[key] for label, key in keys.items()})
+    return _merged(labels, class_key)
+
+
+def _unsigned(label: str) -> str:
+    """`+1` is `1`, and the `-0` that rounding leaves is `0`."""
+    return label[1:] if _NEEDLESS_SIGN.match(label) else label
+
+
+def _merged(labels: pd.Series, key: Callable[[str], str]) -> pd.Series:
+    """The labels that share a key, in their commonest spelling."""
+    spellings = labels.value_counts().index
+    commonest = {key(label): label for label in spellings[::-1]}
+    if len(commonest) == len(spellings):
+        return labels
+    merged = labels.map({label: commonest[key(label)] for label in spellings})
     return merged.astype(pd.CategoricalDtype(sorted(commonest.values(), key=spelling_key)))

@@ -20,7 +20,7 @@ from hrml.tables.columns import spelling_key
 
 MOST_STEPS = 11
 """A rating scale runs at most from 0 to 10, so numbers with more values are a quantity."""
-_LEADING_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(?!\d)")
+_LEADING_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)(\.\d+)?(?!\d)")
 
 
 def read_target(

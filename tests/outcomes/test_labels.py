@@ -1,0 +1,21 @@
+import pandas as pd
+import pytest
+
+from hrml.config.roles import Roles
+from hrml.prepare.target import read_target
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["-1", "0", "0", "-0", "1", "1"],
+        ["-1", "0", "0", "-0.0", "+1", "1"],
+        ["-1", "0", "0", "0", "+1", "+1"],
+        [-1.0, 0.0, 0.0, -0.0, 1.0, 1.0],
+    ],
+)
+def test_a_needless_sign_makes_no_other_class(cells):
+    table = pd.DataFrame({"Change": cells * 3})
+    outcome, y, _ = read_target(table, Roles(target="Change"), table[[]])
+    assert (outcome.kind, y.tolist()) == ("ordered", [0, 1, 1, 1, 2, 2] * 3)
+    assert outcome.read(pd.DataFrame({"Change": ["-0", "+1", "1"]})).tolist() == [1, 2, 2]
