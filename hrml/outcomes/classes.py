@@ -53,9 +53,8 @@ class Classes(Outcome):
                 f"'{target}' holds '{unknown[0]}', which the model was not trained on. Correct those "
                 f"cells or empty them; its classes are {', '.join(self.classes[:10])}."
             )
-        return np.array([*(place[class_key(label)] for label in labels.categories), -1])[
-            labels.codes
-        ]
+        positions = [place[class_key(label)] for label in labels.categories]
+        return np.array([*positions, -1])[labels.codes]
 
     def is_truth(self, truth: np.ndarray) -> np.ndarray:
         return truth >= 0

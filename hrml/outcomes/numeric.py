@@ -8,8 +8,8 @@ import pandas as pd
 
 from hrml.outcomes.base import COVERAGE, Calibration, Outcome
 from hrml.tables.cells import CellParser
+from hrml.validation.strata import quantile_strata
 
-_STRATA = 5
 _ROWS_IN_BIN, _MOST_BINS = 100, 10
 
 
@@ -35,8 +35,7 @@ class Numeric(Outcome):
         return ~np.isnan(truth)
 
     def strata(self, y: np.ndarray) -> np.ndarray:
-        edges = np.unique(np.quantile(y, np.arange(1, _STRATA) / _STRATA, method="lower"))
-        return np.searchsorted(edges[edges < y.max()], y)
+        return quantile_strata(y)
 
     @property
     def estimate_names(self) -> list[str]:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from hrml.models.encoding.level_means import level_means
 from hrml.models.encoding.levels import code_table, levels_of
-from hrml.models.losses.quantities import quantile_strata
 from hrml.validation.folds import assign_folds
+from hrml.validation.strata import quantile_strata
 
 FEW_LEVELS = 30
 _SMOOTHING = 10

@@ -9,16 +9,11 @@ from scipy.special import xlogy
 
 from hrml.errors import HrmlError
 from hrml.models.losses.base import Caption, Loss
+from hrml.validation.strata import quantile_strata
 
-STRATA = 5
 LONG_TAIL = 1.0
 """The skewness above which a quantity has one."""
 LEAST_DISPERSION = 1e-3
-
-
-def quantile_strata(y: np.ndarray) -> np.ndarray:
-    edges = np.quantile(y, np.linspace(0, 1, STRATA + 1)[1:-1])
-    return np.unique(np.searchsorted(edges, y), return_inverse=True)[1]
 
 
 @dataclass(frozen=True)
