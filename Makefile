@@ -7,9 +7,13 @@ BENCH := $(BIN)/python -m benchmarks
 
 install: .venv/installed
 
-# The demo compiles the few modules that it imports, which is much quicker than compiling them all.
+# Only the modules that are imported get compiled, which is much quicker than compiling them all.
+demo .venv/core-installed: export PYTHONDONTWRITEBYTECODE :=
+
+# The pip that comes with Python 3.11 is much slower to choose among releases.
 .venv/core-installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(PIP) --no-compile --upgrade pip
 	$(PIP) --no-compile --editable .
 	touch $@
 
@@ -30,7 +34,7 @@ install: .venv/installed
 	touch $@
 
 demo: .venv/core-installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/hrml train demo
+	$(BIN)/hrml train demo
 
 lint: install
 	$(BIN)/ruff check .
