@@ -43,7 +43,7 @@ def read_run(folder: Path, config: Config, stored_format: int) -> Run:
     table = pd.read_parquet(folder / PREDICTIONS)
     if stored_format == 1:
         content = read_json(
-            folder / SUMMARY, _Content, lambda old: run_format_1.summary(old, config)
+            folder / SUMMARY, _Content, lambda old: run_format_1.summary(old, config, table)
         )
         table = run_format_1.predictions(table)
     else:

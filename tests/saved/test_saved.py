@@ -117,6 +117,10 @@ def test_evaluate_remakes_the_figures_and_the_fairness_table(own_file, hrml_cli,
     assert_same_figures("run/metrics.csv", before["metrics"])
     if own_file.stem != "title_coder":
         fairness = pd.read_csv("run/fairness.csv")[before["fairness"].columns]
+        if own_file.match("format1/*/*"):
+            # Its error rates were not guarded, so those of small groups are now withheld.
+            errors = ["error_rate", "false_positive_rate", "false_negative_rate"]
+            before["fairness"].loc[fairness["error_rate"].isna(), errors] = np.nan
         pd.testing.assert_frame_equal(fairness, before["fairness"])
 
 

@@ -29,8 +29,8 @@ def fairness_section(run: Run) -> Section:
     if "selection_harms" not in table:
         return Section(
             _TITLE,
-            "This run's groups were not checked for what subtracting one from another reveals, so "
-            "they are only in fairness.csv. Train again before sharing that file.",
+            "This run's groups were flagged by an older rule, so they are only in fairness.csv, "
+            "less any that might reveal a small one. Train again to compare them all.",
         )
     panels: list[Panel] = []
     folded: list[Panel] = []
