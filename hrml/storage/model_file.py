@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -98,15 +99,25 @@ def open_model(path: Path) -> tuple[Model, list[str]]:
 
 def _try_out(model: Model) -> None:
     """Format 1 has no checksum, so each of its predictors scores a row of empty cells instead."""
-    if model.name == "title_coder":
-        return  # Each predictor would first read the public knowledge and encode all its titles.
     row = pd.DataFrame(index=[0], columns=list(model.schema.kinds), dtype=str)
     try:
         for predictor in (model.final, *model.folds):
             alone = replace(model, final=predictor)
-            alone.predict(row)
-            str(alone)
+            if model.name == "title_coder":
+                _check_coder(alone, row)
+            else:
+                alone.predict(row)
+                str(alone)
     except (MemoryError, ImportError, OSError):
         raise
     except Exception as error:  # pandas and LightGBM have errors of their own.
         raise Invalid("its parts do not fit together") from error
+
+
+def _check_coder(model: Model, row: pd.DataFrame) -> None:
+    """To score the row, it would first read the public knowledge and encode all its titles."""
+    model.read(row, as_of=None)
+    coder: Any = model.final.estimator
+    titles, labels, counts = (coder.learned_[key] for key in ("titles", "labels", "counts"))
+    if counts.shape != (len(titles), len(labels)) or len(labels) != len(coder.classes_):
+        raise Invalid("its titles and codes do not match its counts")

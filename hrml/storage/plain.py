@@ -107,6 +107,9 @@ def decode(node: Any, get_array: Callable[[Any], np.ndarray], depth: int = 0) ->
             data, indices, starts, shape = inner(pieces)
             matrix = csr_array((data, indices, starts), shape=shape)
             matrix.check_format()
+            # SciPy passes over this check for a matrix that claims to be empty.
+            if (np.diff(matrix.indptr) < 0).any():
+                raise Invalid("a sparse matrix has its rows out of order")
             return matrix
     raise Invalid("it holds an unknown kind of value")
 

@@ -224,3 +224,21 @@ def test_an_edited_format_1_file_is_refused_or_gives_answers(tmp_path):
         else:
             assert len(model.predict(ROWS)) == len(ROWS)
     assert any("do not fit together" in message for message in refusals)
+
+
+def test_a_format_1_tree_whose_root_is_outside_it_is_refused(tmp_path):
+    members = members_of(SAVED / "decision_tree.hrml")
+    state = json.loads(members["content.json"])["state"]["final"]["state"]["estimator"]["state"]
+    members[f"arrays/{state['roots_']['array']}.npy"] = npy(np.array([-1]))
+    with pytest.raises(HrmlError, match="do not fit together"):
+        load_model(pack(tmp_path / "m.hrml", members))
+
+
+@pytest.mark.parametrize("shortened", ["titles", "levels"])
+def test_a_format_1_coder_that_has_lost_a_title_is_refused(tmp_path, shortened):
+    members = members_of(SAVED / "title_coder.hrml")
+    content = json.loads(members["content.json"])
+    lost = next(node[key] for node, key in places_in(content) if key == shortened)
+    (lost[0] if shortened == "levels" else lost).pop()
+    with pytest.raises(HrmlError, match="do not fit together"):
+        load_model(pack(tmp_path / "m.hrml", members | {"content.json": content}))

@@ -98,10 +98,10 @@ class _Trees(Classifier):
         for rows in gen_batches(len(X), BLOCK_ROWS):
             block = single_precision(X[rows])
             leaves = np.column_stack([find_leaves(block, nodes, root) for root in self.roots_])
-            starts = np.arange(0, leaves.size + 1, len(self.roots_))
-            reached = sparse.csr_matrix(
-                (np.ones(leaves.size), leaves.ravel(), starts), (len(block), len(self.column_))
-            )
+            # From coordinates, which SciPy checks: a damaged file's leaves may lie outside the tree.
+            places = np.arange(len(block)).repeat(len(self.roots_)), leaves.ravel()
+            shape = len(block), len(self.column_)
+            reached = sparse.csr_matrix((np.ones(leaves.size), places), shape)
             total[rows] = (reached @ self.shares_).toarray() / len(self.roots_)
         return total
 
