@@ -15,13 +15,14 @@ from hrml.errors import HrmlError, suggest
 from hrml.files import SHIPPED_CONFIGS
 
 Loaded = TypeVar("Loaded", bound=BaseModel)
+_NULLS = ("", "~", "null")
 
 
 class _TextLoader(yaml.BaseLoader):
     """Keeps every value as text for the schema to type, and refuses a repeated key."""
 
     def construct_scalar(self, node: Any) -> Any:
-        if node.style is None and node.value in ("", "~", "null"):
+        if node.style is None and node.value in _NULLS:
             return None
         return super().construct_scalar(node)
 
@@ -103,7 +104,9 @@ def _parse(text: str | bytes, where: str) -> Any:
         return yaml.load(text, Loader=_TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise HrmlError(f"{where}{line}: {error.problem}.") from None
+        is_alias = error.context == "while scanning an alias"
+        advice = " Put a pattern such as '*.csv' in quotes." * is_alias
+        raise HrmlError(f"{where}{line}: {error.problem}.{advice}") from None
     except yaml.YAMLError:
         raise HrmlError(
             f"{where} is not YAML saved as UTF-8. For a table of data, "
@@ -124,7 +127,10 @@ def _apply(tree: dict[str, Any], override: str) -> None:
             raise HrmlError(f"--set {key}: '{parent}' is a list; set it whole, as {parent}=[a, b].")
         tree[parent] = {"name": branch} if isinstance(branch, str) else branch
         tree = tree[parent]
-    tree[last] = _parse(value, f"--set {key}")
+    # Text stays as it was typed, though in YAML `*.csv` is an alias and `Employee #` has a comment.
+    value = value.strip()
+    is_yaml = value in _NULLS or value[0] in "[{'\""
+    tree[last] = _parse(value, f"--set {key}") if is_yaml else value
     # A path typed on the command line starts where the user is, not at the config's folder.
     section = tree if last == "path" else tree[last]
     if isinstance(section, dict) and isinstance(section.get("path"), str | list):
@@ -143,10 +149,13 @@ def _explain(schema: Any, fault: Any) -> str:
             )
             schema = next(iter(get_args(annotation)), annotation)
         return f"unknown key '{key}'. {suggest(fault['loc'][-1], schema.model_fields)}"
+    # Where a key takes one of several types, the place ends with the type that was tried.
+    key = key.removesuffix(".constrained-float")
     if fault["type"] == "missing":
         return f"the key '{key}' is missing."
     if fault["type"] == "value_error":
         return f"{f'{key}: ' if key else ''}{fault['ctx']['error']}."
     if fault["type"] == "model_type":
-        return f"'{key}' cannot be {fault['input']!r}; it takes a name or keys of its own."
+        name = "" if isinstance(fault["input"], str) else "a name or "
+        return f"'{key}' cannot be {fault['input']!r}; it takes {name}keys of its own."
     return f"'{key}' cannot be {fault['input']!r}. {fault['msg']}."

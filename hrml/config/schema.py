@@ -137,7 +137,7 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
-        labels = [model.label for model in (self.model, *self.compare)]
+        labels = [model.label for model in self.models]
         if twice := next((label for label in labels if labels.count(label) > 1), None):
             raise ValueError(f"'{twice}' is listed twice; remove one, or give it its own 'label'")
         if len(set(self.protocols)) < len(self.protocols):

@@ -92,3 +92,23 @@ def test_any_config_loads_and_round_trips_or_gives_a_message(tmp_path_factory, t
         assert "c.yaml" in str(error)
     else:
         assert Config.model_validate(config.model_dump()) == config
+
+
+def test_set_takes_text_as_it_was_typed():
+    typed = ["dataset.path=*.csv", "dataset.id=Employee #", "dataset.target=Q1: Left", "cut="]
+    dataset = load_config("demo", typed).dataset
+    assert (dataset.path.name, dataset.id, dataset.target) == ("*.csv", "Employee #", "Q1: Left")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("cut: 50%", "'cut' cannot be '50%'"),
+        ("mcnemar: exact", "it takes keys of its own"),
+        ("compare: *.csv", "in quotes"),
+    ],
+)
+def test_a_value_of_the_wrong_form_is_named_with_its_remedy(tmp_path, line, message):
+    (file := tmp_path / "staff.yaml").write_text(f"dataset: ea1\n{line}\n")
+    with pytest.raises(HrmlError, match=message):
+        load_config(file)
