@@ -151,13 +151,13 @@ class HopfieldClassifier(RuleClassifier):
         positive = self._positive_class()
         folds = rate_folds(len(y), groups, np.random.default_rng(self.random_state))
         chosen = self._columns()
-        split = {j: _split(j, X[:, j], self.levels_[j], y, folds) for j in chosen}
+        split = {j: _attribute_of(j, X[:, j], self.levels_[j], y, folds) for j in chosen}
         if self.columns is None:
             useful = [j for j in chosen if 0 < split[j][1].sum() < len(y)]
             chosen = sorted(sorted(useful, key=lambda j: -_separation(split[j][1], y))[:ATTRIBUTES])
         attributes, answers = [split[j][0] for j in chosen], [split[j][1] for j in chosen]
         formula: Formula = []
-        described = positive
+        self.measures_: dict[str, float] = {}
         if chosen:
             slots = np.arange(ATTRIBUTES) % len(chosen)
             counts = count_patterns(patterns_of((answers[i] for i in slots), len(y)), y, ATTRIBUTES)
@@ -173,7 +173,7 @@ class HopfieldClassifier(RuleClassifier):
         found = []
         for described in senses.values() if self.sense == "auto" else [senses[self.sense]]:
             candidates, measures = self.induce(counts[:, described])
-            earned = scores(candidates, counts, described, self.objective)
+            earned = formula_scores(candidates, counts, described, self.objective)
             found.append((earned.max(), int(candidates[earned.argmax()]), described, measures))
         _, best, described, self.measures_ = max(found, key=lambda each: each[0])
         del self.measures_["seconds"]
@@ -211,7 +211,9 @@ def accepts(formulas: np.ndarray) -> np.ndarray:
     return (opposed != (1 << LITERALS) - 1).all(axis=-1)
 
 
-def scores(formulas: np.ndarray, counts: np.ndarray, described: int, objective: str) -> np.ndarray:
+def formula_scores(
+    formulas: np.ndarray, counts: np.ndarray, described: int, objective: str
+) -> np.ndarray:
     """Each formula's weighted count of right answers on patterns x classes of rows."""
     weighted = counts * class_weights(counts.sum(axis=0), objective)
     gain = weighted[:, described] - weighted[:, 1 - described]
@@ -222,7 +224,7 @@ def _clause_patterns(patterns: np.ndarray) -> np.ndarray:
     return patterns[..., None] >> _SHIFTS & (1 << LITERALS) - 1
 
 
-def _split(
+def _attribute_of(
     column: int, values: np.ndarray, levels: list[str] | None, y: np.ndarray, folds: np.ndarray
 ) -> tuple[Attribute, np.ndarray]:
     if levels:

@@ -10,7 +10,7 @@ from hrml.evaluation.predictions import Predictions
 from hrml.models.base import Classifier
 from hrml.models.logic.attributes import Attribute, two_means_cut
 from hrml.models.logic.patterns import ATTRIBUTES, count_patterns, patterns_of
-from hrml.models.logic.satra import HopfieldClassifier, accepts, scores
+from hrml.models.logic.satra import HopfieldClassifier, accepts, formula_scores
 from hrml.models.logic.wording import literal_text
 from hrml.papers.logic.published import EQUATION_26, NINE, SIZES
 from hrml.papers.paper import PaperData, Repeat
@@ -114,7 +114,7 @@ def _mine(
     for neurons in sorted({*SIZES, model.neurons}):
         network = clone(model).set_params(neurons=neurons)
         candidates, measures = network.induce(learned[:, described])
-        right = scores(candidates, tested, described, "accuracy")
+        right = formula_scores(candidates, tested, described, "accuracy")
         formulas[neurons] = int(candidates[right.argmax()])
         curve.append(
             {"neurons": neurons, "accuracy": float(right.max() / tested.sum()), **measures}

@@ -5,6 +5,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from hrml.errors import HrmlError
 from hrml.models.logic.satra import HopfieldClassifier, accepts, commonest_signs
+from hrml.storage.objects import from_plain, to_plain
 
 SIGNS = np.array([-1, 1, 1, 1, -1, -1, -1, 1, 1])
 PLANTED = [[-1, 2, 3], [4, -5, -6], [-7, 8, 9]]
@@ -98,3 +99,9 @@ def test_the_record_of_rare_levels_is_not_flattered():
 def test_mistakes_are_named(planted, settings, message):
     with pytest.raises(HrmlError, match=message):
         HopfieldClassifier(**settings).fit(*planted)
+
+
+def test_a_miner_that_finds_no_useful_column_can_be_saved():
+    X = pd.DataFrame({"Site": pd.Categorical(["North", "South"] * 20)})
+    model = HopfieldClassifier().fit(X, [0, 0, 1, 1] * 10)
+    assert from_plain(to_plain(model)).formula_ == []
