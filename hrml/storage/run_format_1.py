@@ -33,7 +33,8 @@ def summary(old: dict[str, Any], config: Config, table: pd.DataFrame) -> dict[st
         }
     rule = old["cut"] and ("given" if isinstance(config.cut, float) else "balanced")
     tables = ("segments", "names", "hot_spots", "by_segment", "by_rank", "effects")
-    added = {"cut_rule": rule, "history": {}, "day": None, **{name: [] for name in tables}}
+    added: dict[str, Any] = {"cut_rule": rule, "history": {}, "day": None}
+    added |= {name: [] for name in tables}
     if old["fairness"]:
         tested = table.loc[table["protocol"] == "strict", "row"].nunique()
         added["fairness"] = _fit_to_share(pd.DataFrame(old["fairness"]), tested).to_dict("records")
@@ -68,5 +69,7 @@ def _fit_to_share(fairness: pd.DataFrame, tested: int) -> pd.DataFrame:
 def _within_finest(attribute: pd.Series, is_safe: pd.Series) -> pd.Series:
     """Marks the groups of the widest cross whose groups are all safe, and of the columns in it."""
     columns = attribute.map(lambda name: set(name.split(" × ")))
-    finest = max(columns[is_safe.groupby(attribute).transform("all")], key=len, default=set())
+    finest: set[str] = max(
+        columns[is_safe.groupby(attribute).transform("all")], key=len, default=set()
+    )
     return columns.map(finest.issuperset).astype(bool)

@@ -9,7 +9,7 @@ from hrml.evaluation.metrics import count_metrics, counts_of
 from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Results, Run, Summary
 from hrml.experiment.train import train
-from hrml.models.bpso.tuning import BPSOKNNClassifier
+from hrml.models.bpso.classifiers import BPSOKNNClassifier
 from hrml.outcomes.classes import Classes
 from hrml.papers.ratings import PAPER
 from hrml.papers.ratings.protocol import accuracy_on_noise

@@ -1,16 +1,15 @@
 """Linear and logistic regression and the linear support vector machine, on standardised columns."""
 
-import warnings
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_expit, softmax
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from hrml.models.base import Classifier, Estimator, Regressor, Weighted
+from hrml.models.baselines.quiet import quietly
 from hrml.models.calibration import fit_platt, fit_platt_to_margins
 from hrml.models.losses.classes import probabilities
 from hrml.models.scaling import mean_and_spread, z_scores
@@ -103,9 +102,7 @@ class LogisticClassifier(Weighted, LinearClassifier):
     def _fit_weighted(
         self, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None, weight: np.ndarray
     ) -> None:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
+        with quietly():
             # As good as no penalty. scikit-learn 1.8 warns of an infinite C.
             fitted = LogisticRegression(C=1e15, tol=1e-6, max_iter=500)
             fitted.fit(self._learn_scale(X, weight), y, weight)

@@ -1,13 +1,12 @@
 """MATLAB's Narrow Neural Network."""
 
-import warnings
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from hrml.models.base import Classifier
+from hrml.models.baselines.quiet import quietly
 from hrml.models.losses.classes import probabilities
 from hrml.models.scaling import mean_and_spread, z_scores
 from hrml.models.settings import at_least
@@ -48,9 +47,7 @@ class NarrowNetworkClassifier(Classifier):
             network.set_params(solver="lbfgs")
         else:
             network.set_params(batch_size=1024, learning_rate_init=0.01, n_iter_no_change=3)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
+        with quietly():
             network.fit(z_scores(X, self.mean_, self.spread_), y)
         self.hidden_weights_, self.output_weights_ = network.coefs_
         self.hidden_biases_, self.output_biases_ = network.intercepts_

@@ -3,7 +3,6 @@
 Like scikit-learn, which fits them, they compare values in single precision.
 """
 
-import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from sklearn.utils import check_random_state, gen_batches
 
 from hrml.models.base import Classifier, Weighted
 from hrml.models.baselines.growth import TreeGrower
+from hrml.models.baselines.quiet import quietly
 from hrml.models.settings import StrOptions, at_least
 
 LEAF = -1
@@ -54,8 +54,7 @@ def find_leaves(X: np.ndarray, nodes: Nodes, root: int) -> np.ndarray:
 
 
 def _scikit_nodes(X: np.ndarray, y: np.ndarray, weights: Any = None, **settings: Any) -> Nodes:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The number of unique classes")
+    with quietly():
         tree = DecisionTreeClassifier(**settings).fit(X, y, weights, check_input=False).tree_
     is_leaf = tree.children_left < 0
     shares = sparse.diags(is_leaf.astype(float)) @ sparse.csr_matrix(tree.value[:, 0])

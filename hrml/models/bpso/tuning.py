@@ -1,7 +1,6 @@
 """Classifiers that choose their columns, then their settings, from the training rows alone."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,28 +10,25 @@ from sklearn.utils.validation import validate_data
 
 from hrml.errors import HrmlError
 from hrml.models.base import Classifier, Reads
-from hrml.models.baselines.knn import KNNClassifier
-from hrml.models.baselines.trees import TreeClassifier
 from hrml.models.bpso.inner import InnerFolds, chances_of, fit_clone, take_columns
-from hrml.models.bpso.selector import SWARM, BPSOSelector, seed_of
+from hrml.models.bpso.selector import BPSOSelector, seed_of
 from hrml.models.settings import Settings, combinations_of, with_settings
 
-_SELECTION = (*SWARM, "scoring", "folds", "max_rows")
 
-
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     estimator: Any
     select: Settings | None
+    """The settings of `BPSOSelector`, or None to keep every column."""
 
 
-class _Tuned(Classifier):
+class Tuned(Classifier):
     """Fitted, it has `support_`, `convergence_`, `best_params_` and `estimator_`."""
 
     search: Settings | None
     random_state: int | None
 
     @abstractmethod
-    def _plan(self) -> _Plan: ...
+    def _plan(self) -> Plan: ...
 
     def _read(self, X: Any, *, reset: bool) -> Any:
         """Frames and titles pass through to the estimator, which reads them in its own way."""
@@ -46,9 +42,7 @@ class _Tuned(Classifier):
     def _fit(self, X: Any, y: np.ndarray, groups: np.ndarray | None) -> None:
         estimator, select = self._plan()
         labels = pd.Categorical.from_codes(y, self.classes_, self._ordered)
-        grid, candidates = zip(
-            *combinations_of(estimator, self.search or {}, type(estimator).__name__), strict=True
-        )
+        candidates = combinations_of(estimator, self.search or {}, type(estimator).__name__)
         selector = BPSOSelector(estimator, random_state=self.random_state)
         if select is None:
             self.support_ = np.ones(getattr(self, "n_features_in_", 1), dtype=bool)
@@ -57,14 +51,14 @@ class _Tuned(Classifier):
             selector = with_settings(selector, select, "select").fit(X, labels, groups)
             self.support_, self.convergence_ = selector.support_, selector.convergence_
         best = 0
-        if len(grid) > 1:
+        if len(candidates) > 1:
             seed = seed_of(selector.random_state)
             folds = InnerFolds(labels, groups, selector.folds, selector.scoring, seed)
             chosen = take_columns(X, self.support_)
-            scores = [folds.score(folds.held_out(model, chosen)[None]) for model in candidates]
+            scores = [folds.score(folds.held_out(model, chosen)[None]) for _, model in candidates]
             best = int(np.round(scores, 12).argmax())
-        self.best_params_ = grid[best]
-        self.estimator_ = fit_clone(candidates[best], self._chosen(X), labels, groups)
+        self.best_params_, winner = candidates[best]
+        self.estimator_ = fit_clone(winner, self._chosen(X), labels, groups)
 
     def _chosen(self, X: Any) -> Any:
         """The chosen columns, under the user's names so that the estimator can describe itself."""
@@ -105,7 +99,7 @@ class _Tuned(Classifier):
         return tags
 
 
-class TunedClassifier(_Tuned):
+class TunedClassifier(Tuned):
     """Any classifier, on the columns and with the settings that cross-validate best.
 
     Columns are chosen first, with the estimator's own settings. Of equally good settings the
@@ -172,119 +166,12 @@ class TunedClassifier(_Tuned):
     def two_classes_only(self) -> bool:  # type: ignore[override]
         return getattr(self.estimator, "two_classes_only", False)
 
-    def _plan(self) -> _Plan:
+    def _plan(self) -> Plan:
         if self.select is not None and self.reads == "titles":
             raise HrmlError("A model of job titles reads one column, so remove 'select'.")
-        if self.select is not None and isinstance(self.estimator, _PaperModel):
+        if self.select is not None and getattr(self.estimator, "selects_columns", False):
             raise HrmlError(
                 "This model already selects its columns. Remove 'select' and give the swarm's "
                 "settings, such as 'particles', to the model itself."
             )
-        return _Plan(self.estimator, self.select)
-
-
-@dataclass(repr=False, eq=False, kw_only=True)
-class _PaperModel(_Tuned):
-    """The settings that both of the paper's models take; the generated `__init__` stores them."""
-
-    search: Settings | None = None
-    particles: int = 30
-    iterations: int = 30
-    inertia: float = 1.0
-    cognitive: float = 2.0
-    social: float = 2.0
-    scoring: str = "auto"
-    folds: int = 5
-    max_rows: int = 3000
-    random_state: int | None = 0
-
-    _parameter_constraints = {
-        **{name: BPSOSelector._parameter_constraints[name] for name in _SELECTION},
-        "search": [dict, None],
-        "random_state": ["random_state"],
-    }
-
-    def _selecting(self, estimator: Classifier) -> _Plan:
-        return _Plan(estimator, {name: getattr(self, name) for name in _SELECTION})
-
-
-@dataclass(repr=False, eq=False)
-class BPSOKNNClassifier(_PaperModel):
-    """Hamming nearest neighbours on the columns that a particle swarm chooses.
-
-    Parameters
-    ----------
-    k : int, default=8
-        The number of neighbours.
-    weights : {"equal", "inverse", "squared_inverse"}, default="equal"
-        How a neighbour's vote falls with its distance.
-    search : dict of str to list, default=None
-        Values for those two, tried once the columns are chosen.
-    particles, iterations, inertia, cognitive, social, scoring, folds, max_rows, random_state
-        As in `BPSOSelector`.
-
-    Attributes
-    ----------
-    classes_, support_, convergence_, best_params_, estimator_
-        As in `TunedClassifier`.
-
-    Examples
-    --------
-    >>> import numpy as np, pandas as pd
-    >>> from hrml import BPSOKNNClassifier
-    >>> X = pd.DataFrame(np.random.default_rng(0).integers(3, size=(90, 3)), columns=list("abc"))
-    >>> print(BPSOKNNClassifier().fit(X, X.b > 0))
-    Columns (1 of 3): b
-    """
-
-    k: int = 8
-    weights: str = "equal"
-
-    _parameter_constraints = (
-        KNNClassifier._parameter_constraints | _PaperModel._parameter_constraints
-    )
-
-    def _plan(self) -> _Plan:
-        return self._selecting(KNNClassifier(self.k, "hamming", self.weights))
-
-
-@dataclass(repr=False, eq=False)
-class BPSOTreeClassifier(_PaperModel):
-    """A small tree on the columns that a particle swarm chooses.
-
-    Parameters
-    ----------
-    max_splits : int, default=8
-        The most splits in the tree.
-    criterion : {"gini", "deviance", "twoing"}, default="deviance"
-    search : dict of str to list, default=None
-        Values for those two, tried once the columns are chosen.
-    particles, iterations, inertia, cognitive, social, scoring, folds, max_rows, random_state
-        As in `BPSOSelector`.
-
-    Attributes
-    ----------
-    classes_, support_, convergence_, best_params_, estimator_
-        As in `TunedClassifier`.
-
-    Examples
-    --------
-    >>> import numpy as np, pandas as pd
-    >>> from hrml import BPSOTreeClassifier
-    >>> X = pd.DataFrame(np.random.default_rng(0).integers(3, size=(90, 3)), columns=list("abc"))
-    >>> print(BPSOTreeClassifier().fit(X, X.b > 0))
-    Columns (1 of 3): b
-    b <= 0.5: False (100%)
-    b > 0.5: True (100%)
-    """
-
-    max_splits: int = 8
-    criterion: str = "deviance"
-
-    _parameter_constraints = (
-        TreeClassifier._parameter_constraints | _PaperModel._parameter_constraints
-    )
-
-    def _plan(self) -> _Plan:
-        tree = TreeClassifier(self.max_splits, self.criterion, random_state=self.random_state)
-        return self._selecting(tree)
+        return Plan(self.estimator, self.select)

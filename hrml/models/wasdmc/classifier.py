@@ -10,7 +10,7 @@ from sklearn.utils import gen_batches
 from hrml.models.base import TitleClassifier
 from hrml.models.settings import StrOptions, at_least
 from hrml.models.wasd.direct_weights import BLOCK_ROWS, sparse_direct_weights
-from hrml.models.wasdmc.titles import class_vocabularies
+from hrml.models.wasdmc.titles import class_vocabularies, in_blocks
 
 TIE_STEP = 1e-14
 SHARPNESS = 20.0
@@ -83,12 +83,8 @@ class WASDMCClassifier(TitleClassifier):
         self.answers_ = np.where(told_apart, answers, np.arange(len(answers)))
 
     def _decide(self, X: np.ndarray) -> np.ndarray:
-        similarities = (
-            self.similarity_.transform(X[rows]) for rows in gen_batches(len(X), BLOCK_ROWS)
-        )
-        return self.answers_[
-            np.concatenate([most_similar(S, self.tie_ranks_) for S in similarities])
-        ]
+        nearest = [most_similar(block, self.tie_ranks_) for block in in_blocks(self.similarity_, X)]
+        return self.answers_[np.concatenate(nearest)]
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
         """A class scores as the most similar class that the network answers with it."""
@@ -109,9 +105,8 @@ def most_similar(similarities: csr_matrix, tie_ranks: np.ndarray) -> np.ndarray:
     highest = np.maximum.reduceat(scores, similarities.indptr[:-1][sizes > 0])
     winners = np.flatnonzero(scores == np.repeat(highest, sizes[sizes > 0]))
     columns = np.full(len(sizes), tie_ranks.argmin())
-    columns[np.searchsorted(similarities.indptr, winners, "right") - 1] = similarities.indices[
-        winners
-    ]
+    rows = np.searchsorted(similarities.indptr, winners, "right") - 1
+    columns[rows] = similarities.indices[winners]
     return columns
 
 

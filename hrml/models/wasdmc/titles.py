@@ -1,8 +1,10 @@
 """Lets a model that reads numbers read job titles, as paper 2's baselines do."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn.base import clone
 from sklearn.utils import gen_batches
 
@@ -23,6 +25,11 @@ def class_vocabularies(titles: np.ndarray, y: np.ndarray) -> VocabularySimilarit
             f"other take at most {MOST_CLASSES:,}. Check the target column, or use broader codes."
         )
     return VocabularySimilarity().fit(titles, y)
+
+
+def in_blocks(similarity: VocabularySimilarity, titles: np.ndarray) -> Iterator[csr_matrix]:
+    """The titles' similarities to the classes, a few thousand rows at a time."""
+    return (similarity.transform(titles[rows]) for rows in gen_batches(len(titles), BLOCK_ROWS))
 
 
 class OnClassVocabularies(TitleClassifier):
@@ -52,8 +59,6 @@ class OnClassVocabularies(TitleClassifier):
         return self._by_blocks(self.estimator_.predict, X)
 
     def _by_blocks(self, method: Any, titles: np.ndarray) -> np.ndarray:
-        similarities = (
-            self.similarity_.transform(titles[rows])
-            for rows in gen_batches(len(titles), BLOCK_ROWS)
+        return np.concatenate(
+            [method(block.toarray()) for block in in_blocks(self.similarity_, titles)]
         )
-        return np.concatenate([method(block.toarray()) for block in similarities])

@@ -10,8 +10,9 @@ from hrml.errors import HrmlError
 from hrml.models.baselines.knn import KNNClassifier
 from hrml.models.baselines.linear import LogisticClassifier
 from hrml.models.baselines.trees import TreeClassifier
+from hrml.models.bpso.classifiers import BPSOKNNClassifier, BPSOTreeClassifier
 from hrml.models.bpso.inner import InnerFolds
-from hrml.models.bpso.tuning import BPSOKNNClassifier, BPSOTreeClassifier, TunedClassifier
+from hrml.models.bpso.tuning import TunedClassifier
 from hrml.models.wasdmc.classifier import WASDMCClassifier
 
 RNG = np.random.default_rng(0)
