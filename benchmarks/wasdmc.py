@@ -12,7 +12,7 @@ from hrml.papers.occupations.protocol import arrange
 
 def against_literal(name):
     data = arrange(load_dataset(name))
-    titles, numbers, tests = data.X, data.y + 1, data.extras["titles"]
+    titles, numbers, tests = data.X, data.y + 1, data.test_titles
 
     def literal():
         return literal_wasdmc(titles, numbers, tests)

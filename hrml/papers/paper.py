@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from hrml.datasets.dataset import Dataset
 from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Run
@@ -19,13 +21,14 @@ Exhibits = Mapping[str, TextTable | Figure]
 
 @dataclass(frozen=True)
 class PaperData:
-    """A whole dataset after the paper's preprocessing, leaks included."""
+    """A whole dataset after the paper's preprocessing, leaks included. A paper may add fields."""
 
     X: Any
     y: Any
     outcome: Classes
     """What the positions in a repeat's `truth` and `predicted` mean."""
-    extras: dict[str, Any] = field(default_factory=dict)
+    rows: np.ndarray
+    """The place of each row of `X` in the dataset's table."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,8 @@ def _every_model(name: str) -> bool:
 class Paper:
     title: str
     arrange: Callable[[Dataset], PaperData]
-    repeat: Callable[[PaperData, Any, int], Repeat]
-    """Splits by the seed, then fits and tests an unfitted estimator as the paper did."""
+    repeat: Callable[[Any, Any, int], Repeat]
+    """Given what `arrange` made, splits by the seed, and fits and tests an unfitted estimator."""
     published: Callable[[str, str], dict[str, float]]
     """A dataset's and a model's name to the paper's figures, by metric name."""
     shortcuts: str

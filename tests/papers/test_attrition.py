@@ -43,3 +43,9 @@ def test_ea1_is_reproduced(need, tmp_path):
         [True, "fci_wasd", 1]
     ]
     assert not (tmp_path / "model.hrml").exists()
+
+
+def test_a_target_of_several_classes_is_refused_in_words():
+    table = pd.DataFrame({"hours": range(6), "team": list("aabbcc")})
+    with pytest.raises(hrml.HrmlError, match="takes two classes, and 'team' has 3"):
+        arrange(Dataset(table, Roles(target="team")))

@@ -10,11 +10,13 @@ from hrml.experiment.train import train
 from hrml.models.logic.satra import HopfieldClassifier
 from hrml.papers.logic import rules, tables
 from hrml.papers.logic.protocol import arrange, repeat, split
-from hrml.papers.logic.published import EQUATION_26, NINE, SIZES
+from hrml.papers.logic.published import EQUATION_26, NINE_COLUMNS, SIZES
 
 
 def test_the_formula_is_picked_on_the_test_rows():
-    X = pd.DataFrame(np.random.default_rng(0).random((1000, 9)), columns=NINE["drdd"].split())
+    X = pd.DataFrame(
+        np.random.default_rng(0).random((1000, 9)), columns=NINE_COLUMNS["drdd"].split()
+    )
     X = X.round() * 10 + X
     learned, tested = split(len(X), 3)
     holds = (X.to_numpy() > 5).reshape(-1, 3, 3).any(axis=2).all(axis=1)
@@ -30,7 +32,7 @@ def test_the_formula_is_picked_on_the_test_rows():
 
 def test_both_senses_are_scored_and_only_the_stated_one_predicts():
     X = pd.DataFrame(
-        np.random.default_rng(0).integers(2, size=(1000, 9)), columns=NINE["drdd"].split()
+        np.random.default_rng(0).integers(2, size=(1000, 9)), columns=NINE_COLUMNS["drdd"].split()
     )
     holds = X.to_numpy().reshape(-1, 3, 3).any(axis=2).all(axis=1)
     table = X.assign(signs=np.where(holds, "no", "yes"))

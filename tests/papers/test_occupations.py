@@ -4,9 +4,9 @@ import pytest
 from hrml.config.schema import ModelConfig
 from hrml.datasets.catalogue import load_dataset
 from hrml.evaluation.intervals import measure
-from hrml.papers.occupations.protocol import arrange, repeat
+from hrml.outcomes.classes import Classes
+from hrml.papers.occupations.protocol import TitleData, arrange, repeat
 from hrml.papers.occupations.published import published
-from hrml.papers.paper import PaperData
 from hrml.pipeline.build import build_estimator
 
 FILES = {"isco_ilo": "ILO-ISCO.xlsx", "isco_os": "OS-ISCO.xlsx"}
@@ -41,8 +41,8 @@ def test_every_published_cell(need, dataset, model, wrong, tested, reference):
 
 def small():
     texts = np.array(["pilot", "judge", "clerk", "vet", "head cook", "head nurse", "miner"], object)
-    test = {"titles": ["head", "judge"], "truth": np.array([4, 1])}
-    return PaperData(texts, np.arange(7), list("abcdefg"), extras=test)
+    y, outcome = np.arange(7), Classes("code", list("abcdefg"))
+    return TitleData(texts, y, outcome, y, np.array(["head", "judge"]), np.array([4, 1]))
 
 
 def test_the_protocol_adds_tied_classes_into_an_unrelated_one():

@@ -2,17 +2,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hrml.config.roles import Roles
 from hrml.config.schema import Config
 from hrml.datasets.catalogue import load_dataset
+from hrml.datasets.dataset import Dataset
 from hrml.datasets.ratings import FEATURES, RATINGS
 from hrml.evaluation.metrics import count_metrics, counts_of
 from hrml.evaluation.predictions import Predictions
 from hrml.evaluation.run import Results, Run, Summary
 from hrml.experiment.train import train
+from hrml.models.baselines.trees import TreeClassifier
 from hrml.models.bpso.classifiers import BPSOKNNClassifier
 from hrml.outcomes.classes import Classes
 from hrml.papers.ratings import PAPER
-from hrml.papers.ratings.protocol import accuracy_on_noise
+from hrml.papers.ratings.noise import accuracy_on_noise
+from hrml.papers.ratings.protocol import arrange, repeat
 from hrml.papers.ratings.published import KNN_CONFUSION, METRICS, PUBLISHED_COUNTS
 from hrml.prepare.strict import prepare
 
@@ -82,7 +86,7 @@ def test_the_papers_counts_give_tables_10_to_13(number, measure, printed):
     ("dataset", "name"), [("ptxyz", "PT XYZ"), ("ptxyz_synthetic", "Synthetic stand-in")]
 )
 def test_our_rows_follow_the_papers_classes_and_say_whose_data_they_are(monkeypatch, dataset, name):
-    monkeypatch.setattr("hrml.papers.ratings.protocol.NOISE_DRAWS", 1)
+    monkeypatch.setattr("hrml.papers.ratings.noise.DRAWS", 1)
     rows = dict(list(cells("table10", dataset).set_index(["Data", "Source"]).groupby(level=[0, 1])))
     assert (
         rows[name, "Strict"].to_numpy().tolist() == rows["PT XYZ", "Published"].to_numpy().tolist()
@@ -146,3 +150,9 @@ def test_a_strict_run_that_selects_and_searches_scores_chance_on_noise(tmp_path)
         BPSOKNNClassifier(iterations=10).fit(noise, list("abc") * 200).convergence_[-1]
         > 1 / 3 + 0.05
     )
+
+
+def test_predictions_keep_their_rows_numbers_when_incomplete_rows_are_deleted():
+    table = pd.DataFrame({"Score": [None, *range(29)], "Rating": list("ab") * 15})
+    data = arrange(Dataset(table, Roles(target="Rating")))
+    assert repeat(data, TreeClassifier(), 0).predictions["row"].tolist() == [*range(1, 30)]

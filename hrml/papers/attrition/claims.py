@@ -14,11 +14,17 @@ from hrml.papers.attrition.published import (
     published,
 )
 from hrml.papers.attrition.tables import tests_of
-from hrml.papers.claims import TOLERANCE_NOTE, Claim, claims_table, leads, matches, reaches, verdict
+from hrml.papers.claims import (
+    NOT_APPLICABLE,
+    TOLERANCE_NOTE,
+    TWO_CLASS_SCORES,
+    Claim,
+    accuracy_claims,
+    claims_table,
+    verdict,
+)
 from hrml.papers.paper import Exhibits, Runs
 from hrml.report.text_table import number
-
-_SCORES = {"paper": "accuracy", "strict": "balanced_accuracy"}
 
 
 def claims(runs: Runs) -> Exhibits:
@@ -32,21 +38,9 @@ def claims(runs: Runs) -> Exhibits:
 
 def _claims_on(run: Run) -> list[Claim]:
     dataset = run.summary.dataset
-    name, printed = DATASETS[dataset], published(dataset, MAIN)["accuracy"]
-    ours = {protocol: run.value(protocol, MAIN, score) for protocol, score in _SCORES.items()}
-    reproduced, strict = (
-        leads(ours[protocol], {RIVALS[r]: run.value(protocol, r, score) for r in RIVALS})
-        for protocol, score in _SCORES.items()
-    )
-    return [
-        (
-            f"FCI-WASD scores {number(printed)} on {name}",
-            matches(ours["paper"], printed),
-            reaches(ours["strict"], printed),
-        ),
-        (f"It is the most accurate of six models on {name}", reproduced, strict),
-        _significance(run),
-    ]
+    printed = published(dataset, MAIN)["accuracy"]
+    accuracy = accuracy_claims(run, DATASETS[dataset], MODELS, TWO_CLASS_SCORES, printed)
+    return [*accuracy, _significance(run)]
 
 
 def _significance(run: Run) -> Claim:
@@ -84,7 +78,7 @@ def _first_choice(runs: Runs) -> Claim:
     evidence = f"it has the best ROC AUC in {firsts} of {len(HISTORIES)} backtests"
     return (
         "It is a superior model for attrition in general",
-        "Does not apply",
+        NOT_APPLICABLE,
         verdict(firsts > len(HISTORIES) / 2, evidence),
     )
 
@@ -102,5 +96,5 @@ def _positive_class(runs: Runs) -> Claim:
     return (
         "Table 1's TP is the stayers' rate, as its text has it",
         verdict(sum(agreed) > len(agreed) / 2, evidence),
-        "Does not apply",
+        NOT_APPLICABLE,
     )

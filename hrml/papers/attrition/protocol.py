@@ -12,9 +12,7 @@ from hrml.models.wasd.trimming import equation_1_cut
 from hrml.outcomes.classes import Classes
 from hrml.papers.attrition.published import paper_rows
 from hrml.papers.paper import PaperData, Repeat
-from hrml.prepare.roles.columns import resolve_roles
-from hrml.prepare.target import read_classes
-from hrml.tables.cells import CellParser, infer_kind
+from hrml.papers.two_classes import complete_rows
 from hrml.tables.columns import spelling_key
 from hrml.validation.folds import undersample
 
@@ -23,18 +21,12 @@ _MARKED_ONE = {"gender": "female", "overtime": "yes"}
 
 
 def arrange(dataset: Dataset) -> PaperData:
-    roles = resolve_roles(dataset.roles, dataset.table)
-    outcome, y = read_classes(dataset.table, roles)
-    assert outcome.positive is not None
-    cells = dataset.table.drop(columns=[roles.target, *roles.drop])
-    typed = CellParser({name: infer_kind(column) for name, column in cells.items()}).parse(cells)
-    complete = typed.notna().all(axis=1).to_numpy() & (y >= 0)
-    typed, left = typed[complete], (y[complete] == outcome.positive).astype(np.int64)
-    X = pd.DataFrame({name: _as_numbers(column, left) for name, column in typed.items()})
-    classes = [outcome.classes[1 - outcome.positive], outcome.classes[outcome.positive]]
-    return PaperData(
-        X, left, Classes(roles.target, classes, 1), extras={"rows": np.flatnonzero(complete)}
-    )
+    """Leaving is class 1, whatever the labels' order."""
+    data = complete_rows(dataset)
+    outcome, left = data.outcome, (data.y == data.outcome.positive).astype(np.int64)
+    X = pd.DataFrame({name: _as_numbers(column, left) for name, column in data.X.items()})
+    classes = outcome.classes if outcome.positive else outcome.classes[::-1]
+    return PaperData(X, left, Classes(outcome.target, classes, 1), data.rows)
 
 
 def _as_numbers(column: pd.Series, left: np.ndarray) -> np.ndarray:
@@ -67,7 +59,7 @@ def repeat(data: PaperData, model: Classifier, seed: int) -> Repeat:
         learned = confusion_matrix(y[train], _predict(model, X.iloc[train]), 2)
         details = {"path": model.training_path_, "training_confusion": learned}
     scored = Predictions.of_rows(
-        data.extras["rows"][test], y[test], predicted, model.predict_proba(X.iloc[test])
+        data.rows[test], y[test], predicted, model.predict_proba(X.iloc[test])
     )
     return Repeat(scored, paper_rows(confusion_matrix(y[test], predicted, 2)), details)
 

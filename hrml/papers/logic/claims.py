@@ -2,7 +2,16 @@
 
 from hrml.evaluation.run import Run
 from hrml.models.logic.patterns import ATTRIBUTES
-from hrml.papers.claims import TOLERANCE, TOLERANCE_NOTE, Claim, claims_table, matches, verdict
+from hrml.papers.claims import (
+    NOT_APPLICABLE,
+    TOLERANCE,
+    TOLERANCE_NOTE,
+    TWO_CLASS_SCORES,
+    Claim,
+    claims_table,
+    matches,
+    verdict,
+)
 from hrml.papers.logic.published import (
     ACCURACY,
     COMPARATORS,
@@ -14,8 +23,6 @@ from hrml.papers.logic.published import (
 from hrml.papers.logic.simulation import shipped_sweep
 from hrml.papers.paper import Exhibits, Runs
 from hrml.report.text_table import number
-
-_SCORES = {"paper": "accuracy", "strict": "balanced_accuracy"}
 
 
 def claims(runs: Runs) -> Exhibits:
@@ -47,10 +54,8 @@ def _accuracy(run: Run) -> Claim:
     dataset = run.summary.dataset
     printed = ACCURACY[dataset][MAIN]
     reproduced = matches(run.value("paper", MAIN, "accuracy"), printed)
-    if (
-        abs((opposite := run.value("paper", MAIN, "paper_opposite_accuracy")) - printed)
-        <= TOLERANCE
-    ):
+    opposite = run.value("paper", MAIN, "paper_opposite_accuracy")
+    if abs(opposite - printed) <= TOLERANCE:
         reproduced += f"; {number(opposite)} in the opposite sense"
     strict, majority = (run.value("strict", m, "accuracy") for m in ("csa_accuracy", "majority"))
     return (
@@ -66,7 +71,7 @@ def _accuracy(run: Run) -> Claim:
 def _ahead(claim: str, runs: list[Run], rivals: set[str]) -> Claim:
     """Against those of the rivals that the paper prints for each dataset."""
     verdicts = []
-    for protocol, score in _SCORES.items():
+    for protocol, score in TWO_CLASS_SCORES.items():
         wins = sum(
             all(
                 run.value(protocol, MAIN, score) > run.value(protocol, rival, score)
@@ -108,7 +113,7 @@ def _simulated() -> list[Claim]:
                 sign * (csa[measure] - es[measure]) > 0,
                 f"{number(csa[measure], form)}{unit} against {number(es[measure], form)}",
             ),
-            "Does not apply",
+            NOT_APPLICABLE,
         )
         for claim, (measure, sign, form, unit) in claimed.items()
     ]

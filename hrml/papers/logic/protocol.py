@@ -1,5 +1,7 @@
 """Paper 3's protocol: 2-means on all rows, a 60-40 split, the formula picked on the test rows."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
@@ -12,33 +14,36 @@ from hrml.models.logic.attributes import Attribute, two_means_cut
 from hrml.models.logic.patterns import ATTRIBUTES, count_patterns, patterns_of
 from hrml.models.logic.satra import HopfieldClassifier, accepts, formula_scores
 from hrml.models.logic.wording import literal_text
-from hrml.papers.logic.published import EQUATION_26, NINE, SIZES
+from hrml.papers.logic.published import EQUATION_26, NINE_COLUMNS, SIZES
 from hrml.papers.paper import PaperData, Repeat
-from hrml.prepare.roles.columns import resolve_roles
-from hrml.prepare.target import read_classes
-from hrml.tables.cells import CellParser, infer_kind
-from hrml.tables.columns import find_column
+from hrml.papers.two_classes import complete_rows
 
 _TEST_SHARE = 0.4
 
 
-def arrange(dataset: Dataset) -> PaperData:
-    """The nine attributes as raw numbers, text as its place in the alphabet; and their patterns."""
-    table, roles = dataset.table, resolve_roles(dataset.roles, dataset.table)
-    outcome, y = read_classes(table, roles)
-    assert outcome.positive is not None
-    names = [find_column(name, table.columns) for name in NINE[dataset.name].split()]
-    typed = CellParser({name: infer_kind(table[name]) for name in names}).parse(table)
-    rows = np.flatnonzero(typed.notna().all(axis=1).to_numpy() & (y >= 0))
-    X = pd.DataFrame({name: _as_numbers(typed[name].iloc[rows]) for name in names})
-    cuts = {name: _cut(X[name].to_numpy()) for name in names}
-    extras = {
-        "rows": rows,
-        "patterns": patterns_of((X[name].to_numpy() > cuts[name] for name in names), len(X)),
-        "literals": [_literals(typed[name].iloc[rows], cuts[name]) for name in names],
-        "published": EQUATION_26 if dataset.name == "aera" else None,
-    }
-    return PaperData(X, y[rows], outcome, extras)
+@dataclass(frozen=True)
+class LogicData(PaperData):
+    patterns: np.ndarray
+    """Each row's answers to the nine attributes, as bits."""
+    literals: list[list[str]]
+    """Each attribute in words: negated, then plain."""
+    printed_formula: int | None
+
+
+def arrange(dataset: Dataset) -> LogicData:
+    """The nine attributes as raw numbers, and text as its place in the alphabet."""
+    data = complete_rows(dataset, NINE_COLUMNS[dataset.name].split())
+    X = pd.DataFrame({name: _as_numbers(column) for name, column in data.X.items()})
+    cuts = {name: _cut(X[name].to_numpy()) for name in X}
+    return LogicData(
+        X,
+        data.y,
+        data.outcome,
+        data.rows,
+        patterns=patterns_of((X[name].to_numpy() > cuts[name] for name in X), len(X)),
+        literals=[_literals(data.X[name], cuts[name]) for name in X],
+        printed_formula=EQUATION_26 if dataset.name == "aera" else None,
+    )
 
 
 def _as_numbers(column: pd.Series) -> np.ndarray:
@@ -53,7 +58,6 @@ def _cut(values: np.ndarray) -> float:
 
 
 def _literals(column: pd.Series, cut: float) -> list[str]:
-    """The attribute in words: negated, then plain."""
     attribute, levels = Attribute(column=0, cut=cut, levels=[], missing=False), None
     if isinstance(column.dtype, pd.CategoricalDtype):
         levels = sorted(column.astype(str).unique())
@@ -69,18 +73,18 @@ def split(rows: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     return np.sort(train), np.sort(test)
 
 
-def repeat(data: PaperData, model: Classifier, seed: int) -> Repeat:
+def repeat(data: LogicData, model: Classifier, seed: int) -> Repeat:
     """A Hopfield miner's `columns`, `sense` and `objective` give way to the paper's."""
     X, y = data.X, data.y
     train, test = split(len(y), seed)
-    rows = data.extras["rows"][test]
+    rows = data.rows[test]
     if not isinstance(model, HopfieldClassifier):
         model.fit(X.iloc[train], y[train])
         unseen = X.iloc[test]
         return Repeat(
             Predictions.of_rows(rows, y[test], model.predict(unseen), model.predict_proba(unseen))
         )
-    patterns, stated = data.extras["patterns"], data.outcome.positive
+    patterns, stated = data.patterns, data.outcome.positive
     assert stated is not None
     learned, tested = (
         count_patterns(patterns[part], y[part], ATTRIBUTES) for part in (train, test)
@@ -93,7 +97,7 @@ def repeat(data: PaperData, model: Classifier, seed: int) -> Repeat:
     formula, curve = _mine(model, learned, tested, stated)
     opposite, opposite_curve = _mine(model, learned, tested, 1 - stated)
     others = {"opposite": answers(opposite, 1 - stated)}
-    if (printed := data.extras["published"]) is not None:
+    if (printed := data.printed_formula) is not None:
         others["equation_26"] = answers(printed, stated)
     figures = {
         f"paper_{name}_{metric}": value
@@ -101,7 +105,7 @@ def repeat(data: PaperData, model: Classifier, seed: int) -> Repeat:
         for metric, value in measure(data.outcome, scored).items()
         if metric in ("accuracy", "balanced_accuracy")
     }
-    details = {"curve": curve, "formula": formula, "literals": data.extras["literals"]}
+    details = {"curve": curve, "formula": formula, "literals": data.literals}
     details |= {"opposite_curve": opposite_curve, "opposite_formula": opposite}
     return Repeat(answers(formula, stated), figures, details)
 

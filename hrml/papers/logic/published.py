@@ -20,7 +20,7 @@ _OURS = {
 }
 SIZES = range(9, 73, 9)
 LETTERS = "PQRSTUVWX"
-NINE = {
+NINE_COLUMNS = {
     "aera": "RESOURCE MGR_ID ROLE_ROLLUP_1 ROLE_ROLLUP_2 ROLE_DEPTNAME ROLE_TITLE "
     "ROLE_FAMILY_DESC ROLE_FAMILY ROLE_CODE",
     "bdmc": "age job default housing loan day duration pdays previous",

@@ -1,6 +1,7 @@
 """Paper 2: WASDMC and MATLAB's baselines, tested on the titles that they were trained on."""
 
 import time
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,33 +22,56 @@ from hrml.papers.paper import PaperData, Repeat
 BETWEEN_TITLES = ",  "
 
 
-def arrange(dataset: Dataset) -> PaperData:
-    """X and y are the texts that make the vocabularies; the test titles are taken from them."""
-    text = "Description" if dataset.name == "isco_ilo" else dataset.roles.text
+@dataclass(frozen=True)
+class TitleData(PaperData):
+    """`X` and `y` are the texts that make the vocabularies. The test titles are taken from them."""
+
+    test_titles: np.ndarray
+    test_y: np.ndarray
+
+
+def arrange(dataset: Dataset) -> TitleData:
+    return _lists_of_titles(dataset) if dataset.name == "isco_ilo" else _single_titles(dataset)
+
+
+def _lists_of_titles(dataset: Dataset) -> TitleData:
+    """The classes keep the file's order, and the first and last title of each list are tested."""
+    table = _texts_and_codes(dataset, "Description").drop_duplicates()
+    texts, (y, classes) = table["text"].to_numpy(dtype=object), pd.factorize(table["code"])
+    ends = np.array([text.split(BETWEEN_TITLES)[end] for text in texts for end in (0, -1)], object)
+    outcome = Classes(dataset.roles.target, list(classes))
+    return TitleData(texts, y, outcome, table.index.to_numpy(), ends, y.repeat(2))
+
+
+def _single_titles(dataset: Dataset) -> TitleData:
+    """The classes are in the order of their codes, and every title is tested."""
+    table = _texts_and_codes(dataset, dataset.roles.text)
+    texts, (y, classes) = table["text"].to_numpy(object), pd.factorize(table["code"], sort=True)
+    outcome = Classes(dataset.roles.target, list(classes))
+    return TitleData(texts, y, outcome, table.index.to_numpy(), texts, y)
+
+
+def _texts_and_codes(dataset: Dataset, text: str | None) -> pd.DataFrame:
     if text not in dataset.table or dataset.roles.target not in dataset.table:
         raise HrmlError("Paper 2's protocol needs 'text' and 'target' to name the data's columns.")
     table = dataset.table[[text, dataset.roles.target]].dropna().astype(str)
-    if dataset.name == "isco_ilo":
-        table = table.drop_duplicates()
-    texts = table[text].to_numpy(dtype=object)
-    y, classes = pd.factorize(table[dataset.roles.target], sort=dataset.name != "isco_ilo")
-    test = {"titles": texts, "truth": y}
-    if dataset.name == "isco_ilo":
-        ends = [listed.split(BETWEEN_TITLES)[end] for listed in texts for end in (0, -1)]
-        test = {"titles": np.array(ends, dtype=object), "truth": y.repeat(2)}
-    return PaperData(texts, y, Classes(dataset.roles.target, list(classes)), extras=test)
+    return table.set_axis(["text", "code"], axis=1)
 
 
-def repeat(data: PaperData, estimator: Classifier, seed: int) -> Repeat:
+def repeat(data: TitleData, estimator: Classifier, seed: int) -> Repeat:
     """There is no split, so the seed reaches only the random baselines, through their settings."""
-    model: Any = estimator if estimator.reads == "titles" else OnClassVocabularies(estimator)
+    model = estimator if estimator.reads == "titles" else OnClassVocabularies(estimator)
+    if not isinstance(model, WASDMCClassifier | OnClassVocabularies):
+        raise HrmlError(
+            "Paper 2's protocol searches no settings; remove 'search', or use 'strict'."
+        )
     start = time.process_time()
     model.fit(data.X, data.y)
     seconds = time.process_time() - start
 
     train = model.similarity_.between_classes().toarray()
-    test = model.similarity_.transform(data.extras["titles"]).toarray()
-    truth, predicted = data.extras["truth"], _predict(model, test)
+    test = model.similarity_.transform(data.test_titles).toarray()
+    truth, predicted = data.test_y, _predict(model, test)
     right_in_training = int(np.sum(_predict(model, train) == np.arange(len(train))))
     figures = paper_figures(truth, predicted, len(train))
     details = {

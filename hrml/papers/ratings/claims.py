@@ -2,7 +2,16 @@
 
 from hrml.evaluation.metrics import count_metrics
 from hrml.evaluation.run import Run
-from hrml.papers.claims import TOLERANCE_NOTE, Claim, claims_table, leads, matches, reaches, verdict
+from hrml.papers.claims import (
+    NOT_APPLICABLE,
+    TOLERANCE_NOTE,
+    Claim,
+    claims_table,
+    leads,
+    matches,
+    reaches,
+    verdict,
+)
 from hrml.papers.paper import Exhibits, Runs
 from hrml.papers.ratings.published import ABSTRACT_TREE_F1, PUBLISHED, PUBLISHED_COUNTS
 from hrml.papers.ratings.sources import PRIVATE, PROTOCOLS, data_of
@@ -25,12 +34,12 @@ def claims(runs: Runs) -> Exhibits:
             "That figure follows from its own counts",
             matches(float(knn["weighted_accuracy"]), printed)
             + f", but the share of staff rated correctly is {number(float(knn['accuracy']))}",
-            "Does not apply",
+            NOT_APPLICABLE,
         ),
         (
             f"The tree's F1 is {ABSTRACT_TREE_F1}, as its abstract says",
             verdict(round(f1, 3) == ABSTRACT_TREE_F1, f"its own counts give {number(f1)}"),
-            "Does not apply",
+            NOT_APPLICABLE,
         ),
         *(
             _ahead("KNN beats the tree", run, "bpso_knn", "bpso_tree", "the tree")

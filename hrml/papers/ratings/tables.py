@@ -6,7 +6,7 @@ import pandas as pd
 
 from hrml.evaluation.metrics import count_metrics, counts_of, per_class
 from hrml.papers.paper import Exhibits, Runs
-from hrml.papers.ratings import protocol as noise
+from hrml.papers.ratings import noise
 from hrml.papers.ratings.published import ALGORITHMS, METRICS, PUBLISHED, PUBLISHED_COUNTS
 from hrml.papers.ratings.sources import (
     CLASSES,
@@ -109,16 +109,16 @@ def _overstatement(runs: Runs) -> TextTable:
         majority = run.value("strict", "majority", "accuracy")
         cells.append(row(data_of(run), model, majority, paper, strict))
     for model in ALGORITHMS:
-        scores = noise.accuracy_on_noise(model, noise.NOISE_DRAWS)
-        cells.append(row("Synthetic noise", model, 1 / noise.NOISE_CLASSES, *scores))
+        scores = noise.accuracy_on_noise(model, noise.DRAWS)
+        cells.append(row("Synthetic noise", model, 1 / noise.CLASSES, *scores))
     header = ["Data", "Algorithm", "Majority", *PROTOCOLS.values(), "Overstated by"]
     return TextTable(
         "Paper 4: how far its protocol overstates plain accuracy (%)",
         pd.DataFrame(cells, columns=header),
         "Strict also orders each category's levels by their mean rating, which can help a tree more "
-        f"than the paper's shortcut does. The noise is {noise.NOISE_DRAWS} draws of "
-        f"{noise.NOISE_ROWS} rows, with {noise.NOISE_CLASSES} equal classes and "
-        f"{noise.NOISE_COLUMNS} unrelated columns; there the models keep their default settings, so "
+        f"than the paper's shortcut does. The noise is {noise.DRAWS} draws of "
+        f"{noise.ROWS} rows, with {noise.CLASSES} equal classes and "
+        f"{noise.COLUMNS} unrelated columns; there the models keep their default settings, so "
         f"the gap comes from choosing columns alone. {PRIVATE}",
         grouped=1,
     )
