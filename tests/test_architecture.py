@@ -8,6 +8,7 @@ import hrml
 LAYERS = [
     "errors",
     "files",
+    "grammar",
     "ownership",
     "threads",
     "lexicon",

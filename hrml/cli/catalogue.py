@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from hrml.cli.options import Overwrite, TableOut
+from hrml.grammar import counted
 
 data = typer.Typer(
     help="List or download the built-in datasets.\n\nExample: hrml data list",
@@ -90,7 +91,7 @@ def sample(
 
     if not (history or shape):
         write_table(synthetic_workforce(rows, seed), out, overwrite=overwrite)
-        say(f"Wrote {rows:,} synthetic employees to {out}.")
+        say(f"Wrote {counted(rows, 'synthetic employee')} to {out}.")
         return
     table = careers.synthetic_history(rows, seed=seed)
     if shape in (None, "table"):

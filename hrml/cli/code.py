@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from hrml.cli.options import Encoding, Overwrite, SheetName
+from hrml.grammar import counted
 
 
 def code(
@@ -113,7 +114,7 @@ def code(
             **settings,
         )
     say(
-        f"Wrote {statuses.total():,} rows to {out}: {statuses['coded']:,} coded, "
+        f"Wrote {counted(statuses.total(), 'row')} to {out}: {statuses['coded']:,} coded, "
         f"{statuses['review']:,} to review, {statuses['uncodable']:,} uncodable."
     )
     if review and statuses["review"]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hrml.cli.options import AnyScale, AsOf, ConfigName, Encoding, Join, Out, Overrides, SheetName
+from hrml.grammar import counted
 
 if TYPE_CHECKING:
     from hrml.config.schema import Config
@@ -22,7 +23,8 @@ def preprocess(config: ConfigName, out: Out = None, overrides: Overrides = None)
     from hrml.experiment.preprocess import preprocess
 
     data, written = preprocess(settings, folder)
-    show(f"{len(data.rows):,} rows, {data.rows.X.shape[1]} features, {data.outcome.describe()}.")
+    features = counted(data.rows.X.shape[1], "feature")
+    show(f"{len(data.rows):,} rows, {features}, {data.outcome.describe()}.")
     for finding in data.findings:
         show(f"- {finding.message}")
     say(f"Written to {written}")

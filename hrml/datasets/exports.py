@@ -10,14 +10,14 @@ import pandas as pd
 from hrml.datasets.dataset import FILE_DATE
 from hrml.datasets.file_dates import dates_of_files
 from hrml.errors import HrmlError
-from hrml.lexicon import is_person_id, topics, words
+from hrml.lexicon import concepts, is_person_id, words
 from hrml.lexicon.terms import content_words
 from hrml.tables.read import notes_of
 
 SAME_TABLE = 0.6
 """Files are parts of one table if they share this much of their columns."""
 _ALIKE, _ALIKE_IN_MEANING = 0.85, 0.5
-_SINGLE_TOPICS = {"hire", "exit", "birth", "status", "sex"}
+_SINGLE_CONCEPTS = {"hire", "exit", "birth", "status", "sex"}
 """A table has one column for each, so two headers about it need not look alike."""
 
 
@@ -89,8 +89,8 @@ def _are_alike(a: str, b: str) -> bool:
     likeness = SequenceMatcher(None, _spelling(a), _spelling(b)).ratio()
     if re.findall(r"\d+", a) != re.findall(r"\d+", b) or _differ_in_a_word(a, b):
         return False
-    if topics(a) and topics(a) == topics(b):
-        return likeness >= _ALIKE_IN_MEANING or bool(topics(a) & _SINGLE_TOPICS)
+    if concepts(a) and concepts(a) == concepts(b):
+        return likeness >= _ALIKE_IN_MEANING or bool(concepts(a) & _SINGLE_CONCEPTS)
     return likeness >= _ALIKE
 
 
@@ -103,5 +103,5 @@ def _differ_in_a_word(a: str, b: str) -> bool:
         return False
     is_abbreviation = re.match(".*".join(map(re.escape, shorter)), longer)
     is_slip = SequenceMatcher(None, shorter, longer).ratio() >= _ALIKE
-    is_synonym = topics(shorter) & topics(longer) - {"unit"}
+    is_synonym = concepts(shorter) & concepts(longer) - {"unit"}
     return not (is_abbreviation or is_slip or is_synonym)

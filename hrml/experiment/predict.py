@@ -17,6 +17,7 @@ from hrml.datasets.file_dates import dates_in_names
 from hrml.datasets.paths import files_at
 from hrml.errors import HrmlError
 from hrml.files import Progress, silent
+from hrml.grammar import counted
 from hrml.history.exports.periods import period_ends
 from hrml.outcomes.classes import Classes
 from hrml.pipeline.batch import Batch
@@ -131,7 +132,13 @@ def predict_file(
                 writer.start_sheet("Predictions", answer_formats(added.columns))
             writer.write(with_added(chunk, added))
             done += len(chunk)
-        remarks = [f"Scored {scored:,} rows.", *notes, *notes_of(chunk), *remarks, *model.remarks()]
+        remarks = [
+            f"Scored {counted(scored, 'row')}.",
+            *notes,
+            *notes_of(chunk),
+            *remarks,
+            *model.remarks(),
+        ]
         if writer.has_sheets:
             write_prediction_summary(writer, model, answers, remarks)
     progress("Writing", scored, scored)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.errors import HrmlError
+from hrml.grammar import agreeing
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 
 NO_DAY = np.datetime64("NaT", "D")
@@ -84,7 +85,7 @@ class Horizon:
 
     def __str__(self) -> str:
         count, unit = (self.months, "month") if self.months else (self.days, "day")
-        return f"{count} {unit}{'s' * (count > 1)}"
+        return f"{count} {agreeing(count, unit)}"
 
     @property
     def years(self) -> float:

@@ -23,11 +23,12 @@ from hrml.lexicon.headers import (
     is_person_id,
     is_protected,
 )
-from hrml.lexicon.matching import consists_of, mentions, topics
+from hrml.lexicon.matching import concepts, consists_of, mentions
 from hrml.lexicon.terms import words
 
 __all__ = [
     "EXIT_KINDS",
+    "concepts",
     "consists_of",
     "exit_kind",
     "has_common_name",
@@ -46,7 +47,6 @@ __all__ = [
     "mentions",
     "scale_order",
     "sexes",
-    "topics",
     "words",
     "yes_among",
     "yes_or_no",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import permutations
 from typing import Literal, get_args
 
-from hrml.lexicon.matching import mentions, topics
+from hrml.lexicon.matching import concepts, mentions
 from hrml.lexicon.terms import (
     ExitKind,
     cell_words,
@@ -45,7 +45,7 @@ def exit_kind(label: str) -> ExitKind | None:
 
 def leaving_or_staying(text: str) -> Literal["leaving", "staying"] | None:
     """What a status or a header says. `Not active` is leaving; `On leave` is staying."""
-    found = topics(text)
+    found = concepts(text)
     if "absence" in found or words(text) == ["on", "leave"]:
         return "staying"
     leaving = "exit" in found or exit_kind(text) not in (None, "transfer")

@@ -1,7 +1,7 @@
-"""Headers whose meaning takes more than one topic to tell."""
+"""Headers whose meaning takes more than one concept to tell."""
 
-from hrml.lexicon.matching import consists_of, mentions, topics
-from hrml.lexicon.terms import Topic, words
+from hrml.lexicon.matching import concepts, consists_of, mentions
+from hrml.lexicon.terms import Concept, words
 
 
 def is_person_id(header: str) -> bool:
@@ -33,7 +33,7 @@ def is_code(header: str) -> bool:
     parts = words(str(header))
     if "id" in parts or (parts and mentions(parts[-1], "code") and not mentions(header, "date")):
         return True
-    units: tuple[Topic, ...] = "department", "site", "job", "manager"
+    units: tuple[Concept, ...] = "department", "site", "job", "manager"
     # `Number of sites` and `Managers` are counts.
     counted = parts and (mentions(parts[0], "number") or parts[-1].endswith("s"))
     return (
@@ -45,6 +45,6 @@ def is_code(header: str) -> bool:
 
 def is_exit_detail(header: str) -> bool:
     """`Termination Date` or `Motivo de renuncia`: what is recorded once someone has left."""
-    found = topics(header)
+    found = concepts(header)
     left = found & {"exit", "resigned", "dismissed", "laid_off"}
     return bool(left and found & {"date", "reason"}) and "absence" not in found

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from hrml.lexicon.terms import Term, Topic, content_words, terms
+from hrml.lexicon.terms import Concept, Term, content_words, terms
 
 _LONGEST_TERM = 32
 
@@ -12,22 +12,24 @@ _LONGEST_TERM = 32
 class _Match(NamedTuple):
     start: int
     end: int
-    topic: Topic
+    concept: Concept
 
 
-def topics(text: str) -> frozenset[Topic]:
+def concepts(text: str) -> frozenset[Concept]:
     """What the text speaks of: `Austrittsdatum` and `Fecha de baja` give `exit` and `date`."""
-    return frozenset(match.topic for match in _matches(str(text))[0])
+    return frozenset(match.concept for match in _matches(str(text))[0])
 
 
-def mentions(text: str, *any_of: Topic) -> bool:
-    return not topics(text).isdisjoint(any_of)
+def mentions(text: str, *any_of: Concept) -> bool:
+    return not concepts(text).isdisjoint(any_of)
 
 
-def consists_of(text: str, *allowed: Topic) -> bool:
-    """Whether the text has words, and all of them belong to these topics."""
+def consists_of(text: str, *allowed: Concept) -> bool:
+    """Whether the text has words, and all of them belong to these concepts."""
     matches, letters = _matches(str(text))
-    covered = {i for start, end, topic in matches if topic in allowed for i in range(start, end)}
+    covered = {
+        i for start, end, concept in matches if concept in allowed for i in range(start, end)
+    }
     return bool(covered) and all(i in covered or c.isdigit() for i, c in enumerate(letters))
 
 
@@ -62,10 +64,10 @@ def _matches(text: str) -> tuple[list[_Match], str]:
         if not any(a <= start and end <= b and b - a > end - start for a, b, _ in fitting):
             # An ending belongs to its stem, as far as the next term or the word's edge.
             stop = min(i for i in ends if i >= end) if term.open_end else end
-            matches.append(_Match(start, stop, term.topic))
+            matches.append(_Match(start, stop, term.concept))
     return matches, letters
 
 
 def _may_be_a_part(term: Term, letters: int) -> bool:
     """Most short terms turn up inside other words by accident, but `empid` is no accident."""
-    return letters > 3 or term.topic in ("person", "code", "number", "date")
+    return letters > 3 or term.concept in ("person", "code", "number", "date")

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, get_args
 ExitKind = Literal[
     "contract_ended", "laid_off", "retired", "died", "transfer", "dismissed", "resigned"
 ]
-Topic = (
+Concept = (
     ExitKind
     | Literal["person", "code", "number", "person_id", "name", "name_part", "contact"]
     | Literal["date", "hire", "exit", "staying", "absence", "birth", "period", "status", "reason"]
@@ -21,7 +21,7 @@ Topic = (
     | Literal["age", "sex", "marital", "protected", "community", "negation", "other"]
     | Literal["handler", "favourable"]
 )
-TOPICS: tuple[Topic, ...] = tuple(name for part in get_args(Topic) for name in get_args(part))
+CONCEPTS: tuple[Concept, ...] = tuple(name for part in get_args(Concept) for name in get_args(part))
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 """Kana and Han characters, between any two of which a word may end."""
@@ -32,7 +32,7 @@ _UMLAUTS_WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 class Term(NamedTuple):
-    topic: Topic
+    concept: Concept
     open_start: bool
     open_end: bool
 
@@ -57,11 +57,11 @@ def content_words(text: str) -> list[str]:
 
 @cache
 def terms() -> dict[str, set[Term]]:
-    """Every topic's terms, by their letters."""
+    """Every concept's terms, by their letters."""
     found = defaultdict(set)
-    for topic in TOPICS:
-        for term in _listed(topic):
-            found["".join(content_words(term))].add(Term(topic, term[0] == "*", term[-1] == "*"))
+    for concept in CONCEPTS:
+        for term in _listed(concept):
+            found["".join(content_words(term))].add(Term(concept, term[0] == "*", term[-1] == "*"))
     return dict(found)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.errors import HrmlError
+from hrml.grammar import counted
 from hrml.history.exports.periods import period_ends
 from hrml.lexicon import is_person_id
 from hrml.pipeline.drift import Profile
@@ -100,13 +101,14 @@ class BatchReader:
         remarks += [] if schema.text else self._profile.remarks(self._counts)
         if self._recognised:
             remarks.append(
-                f"{self._recognised:,} rows seem to be people from the training data. Each was scored by "
-                "a model that did not see that person."
+                f"{counted(self._recognised, 'row seems to be a person', 'rows seem to be people')} "
+                "from the training data. Each was scored by a model that did not see that person."
             )
         if self._learned:
             remarks.append(
-                f"{self._learned:,} rows are of periods in the training data. They were scored by a "
-                "model that had not seen the last of those; for earlier ones it knew the outcome."
+                f"{counted(self._learned, 'row is of a period', 'rows are of periods')} in the training "
+                "data. Such rows are scored by a model that had not seen the last of those periods; "
+                "for earlier ones it knew the outcome."
             )
         if self._recogniser and schema.id and schema.id not in self._names.values():
             remarks.append(

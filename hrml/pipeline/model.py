@@ -8,6 +8,7 @@ import pandas as pd
 
 from hrml.datasets.dataset import SideTable
 from hrml.errors import HrmlError
+from hrml.grammar import agreeing, counted
 from hrml.history.calendar import Horizon
 from hrml.history.exports.layout import Layout
 from hrml.models.hazard.swings import Swings
@@ -124,7 +125,8 @@ class Model:
             "current staff's earlier records": export.earlier,
         }
         inputs.remarks.extend(
-            f"{count:,} rows are {whose}, and are left without a score."
+            f"{counted(count, 'row is', 'rows are')} {whose}, and {agreeing(count, 'is', 'are')} "
+            "left without a score."
             for whose, count in unscored.items()
             if count
         )

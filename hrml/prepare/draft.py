@@ -106,7 +106,7 @@ def _main_and_sides(
         headers = tables[group[-1]].columns
         named = bool(config.target and columns_like(config.target, headers))
         return named, *(
-            any(mentions(h, topic) for h in headers) for topic in ("exit", "hire", "status")
+            any(mentions(h, concept) for h in headers) for concept in ("exit", "hire", "status")
         )
 
     main = max(groups, key=lambda g: (tells_of_exits(g), len(g), tables[g[-1]].shape[1]))

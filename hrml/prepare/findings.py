@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from hrml.grammar import agreeing, counted
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -16,6 +18,12 @@ class Finding:
 def left_out(kind: str, column: str, reason: str) -> Finding:
     message = f"'{column}' is left out: {reason}. To use it anyway, list it under 'keep'."
     return Finding(kind, message, (column,))
+
+
+def lacking(column: str | None, rows: int) -> Finding:
+    """For rows that are left out because their cell in the column is empty."""
+    have, are = counted(rows, "row has", "rows have"), agreeing(rows, "is", "are")
+    return Finding("rows", f"{have} no '{column}' and {are} left out.")
 
 
 def listed(columns: Iterable[str]) -> str:

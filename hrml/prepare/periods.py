@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.errors import HrmlError
+from hrml.grammar import counted
 from hrml.history.exports.periods import period_ends
 from hrml.prepare.findings import Finding
 from hrml.tables.cells import CellParser, infer_kind
@@ -23,9 +24,8 @@ _FIXED = 0.98
 def period_days(period: pd.Series) -> np.ndarray:
     name = period.name
     if period.isna().any():
-        raise HrmlError(
-            f"The time column '{name}' has {period.isna().sum():,} empty cells; fill them in."
-        )
+        empty = counted(period.isna().sum(), "empty cell")
+        raise HrmlError(f"The time column '{name}' has {empty}; give every row a period.")
     return period_ends(period)
 
 

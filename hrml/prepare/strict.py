@@ -8,12 +8,13 @@ import pandas as pd
 from hrml.config.roles import Roles
 from hrml.datasets.dataset import Dataset
 from hrml.errors import HrmlError
+from hrml.grammar import counted
 from hrml.history.exports.periods import counts_periods
 from hrml.lexicon import mentions
 from hrml.outcomes.base import Outcome
 from hrml.outcomes.classes import Classes
 from hrml.prepare.exits import prepare_exits
-from hrml.prepare.findings import Finding
+from hrml.prepare.findings import Finding, lacking
 from hrml.prepare.histories import is_history
 from hrml.prepare.identity.people import find_people
 from hrml.prepare.periods import later_periods, period_days
@@ -48,7 +49,7 @@ def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
 
 def prepare_table(dataset: Dataset, seed: int = 0) -> Prepared:
     table = dataset.table
-    _check_rows(len(table), "were read")
+    _check_rows(len(table), "could be read")
     roles = resolve_roles(dataset.roles, table)
     kinds, typed, parser = parse_columns(table, roles)
     notation = parser.notation(typed)
@@ -59,11 +60,9 @@ def prepare_table(dataset: Dataset, seed: int = 0) -> Prepared:
     outcome, y, found = read_target(table, roles, typed)
     findings += found
     source = np.flatnonzero(outcome.known(y))
-    _check_rows(len(source), f"have an outcome in '{roles.target}'")
+    _check_rows(len(source), f"had an outcome in '{roles.target}'")
     if unknown := len(y) - len(source):
-        findings.append(
-            Finding("rows", f"{unknown:,} rows have no '{roles.target}' and are left out.")
-        )
+        findings.append(lacking(roles.target, unknown))
         typed, y = typed.iloc[source].reset_index(drop=True), y[source]
 
     strata = outcome.strata(y)
@@ -128,7 +127,8 @@ def _schema(kinds: dict[str, Kind], typed: pd.DataFrame, roles: Roles) -> Schema
 def _check_rows(rows: int, which: str) -> None:
     if rows < MIN_ROWS:
         raise HrmlError(
-            f"Only {rows} rows {which}. A score needs at least {MIN_ROWS}, and a useful one some hundreds."
+            f"Only {counted(rows, 'row')} {which}. A score needs at least {MIN_ROWS}, and a useful "
+            "one some hundreds."
         )
 
 

@@ -45,6 +45,8 @@ class People:
     """The columns whose values are people, which only the workbook may show."""
     split: np.ndarray
     """The number of the split whose model scored each row."""
+    percentages: list[str]
+    """The columns that the file writes with a per cent sign."""
 
 
 class Breakdown:
@@ -206,7 +208,7 @@ class Breakdown:
         """The model's main columns along which the real figures differ by more than chance."""
         real = {}
         for name in names if self.topics and self.cohort.past.any() else ():
-            levels = driver_levels(self.people.X[name])
+            levels = driver_levels(self.people.X[name], name in self.people.percentages)
             p = [difference_p(self.cohort, levels, m.actual) for m in self.measures.values()]
             if min(p) * len(p) * self.people.X.shape[1] < ALPHA:
                 in_past = np.where(self.cohort.past, levels.codes, -1)

@@ -21,7 +21,7 @@ from hrml.tables.columns import with_added
 from hrml.tables.write import TableWriter
 
 WORKBOOK = "ranked.xlsx"
-MOST_ROWS = 20_000
+LISTED_ROWS = 20_000
 """Excel's format is slow to write, and nobody reads further down. `ranked.csv` has every row."""
 _LINE_WIDTH = 100
 _PRIVATE = "This workbook is about individuals. Share it as you would the staff file."
@@ -76,9 +76,9 @@ def write_workbook(path: Path, run: Run, contents: Contents) -> None:
     lines = [(run.title, opening.headline), ("Warning", opening.warning)]
     for card in filter(None, cards):
         lines += [(card.question, card.answer), *(("", line) for line in card.lines)]
-    cut_short = f" These are the top {MOST_ROWS:,} of {len(ranked):,}; ranked.csv has them all."
+    cut_short = f" These are the top {LISTED_ROWS:,} of {len(ranked):,}; ranked.csv has them all."
     lines += [
-        ("The list", "The highest ranked come first." + cut_short * (len(ranked) > MOST_ROWS)),
+        ("The list", "The highest ranked come first." + cut_short * (len(ranked) > LISTED_ROWS)),
         *_band_lines(run),
         ("Reasons", "They are associations, not causes."),
         ("Use", _USE),
@@ -89,7 +89,7 @@ def write_workbook(path: Path, run: Run, contents: Contents) -> None:
         _write_summary(writer, lines)
         for sheet in sheets:
             writer.start_sheet(sheet.name, sheet.formats)
-            writer.write(sheet.table[:MOST_ROWS])
+            writer.write(sheet.table[:LISTED_ROWS])
 
 
 def answer_formats(columns: Iterable[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from importlib.resources import files
 import pytest
 
 from hrml import lexicon
-from hrml.lexicon.terms import TOPICS, terms
+from hrml.lexicon.terms import CONCEPTS, terms
 
 
 def listed(text):
@@ -17,13 +17,13 @@ def test_the_file_has_only_known_keys_and_whole_scales():
     cells.add("common_name")
     assert len(languages) >= 13
     for block in languages.values():
-        assert set(block) <= {*TOPICS, *cells}
+        assert set(block) <= {*CONCEPTS, *cells}
         assert len(block["scale"]) == 9
     assert "" not in terms()
 
 
 @pytest.mark.parametrize(
-    ("topics", "headers"),
+    ("concepts", "headers"),
     [
         ({"hire", "date"}, "HireDate, HIREDATE, Date of joining"),
         ({"hire", "date"}, "Fecha de alta, Eintrittsdatum, İşe Giriş Tarihi, Дата приёма, 入社日"),
@@ -33,12 +33,12 @@ def test_the_file_has_only_known_keys_and_whole_scales():
         ({"tenure"}, "YearsAtCompany, Antigüedad, Betriebszugehörigkeit, Staż pracy, 勤続年数"),
     ],
 )
-def test_topics_are_found_whatever_the_spelling(topics, headers):
-    assert [header for header in listed(headers) if not topics <= lexicon.topics(header)] == []
+def test_concepts_are_found_whatever_the_spelling(concepts, headers):
+    assert [header for header in listed(headers) if not concepts <= lexicon.concepts(header)] == []
 
 
 @pytest.mark.parametrize(
-    ("topic", "headers"),
+    ("concept", "headers"),
     [
         ("age", "Manager, Average Hours, Wage, Stage, Percentage, Dienstalter, Language"),
         ("exit", "Department, Sick Leave, Long Term Incentive, Kündigungsfrist, Baja médica"),
@@ -46,8 +46,8 @@ def test_topics_are_found_whatever_the_spelling(topics, headers):
         ("sex", "Essex, Должность, Полис"),
     ],
 )
-def test_a_term_inside_another_word_or_phrase_does_not_count(topic, headers):
-    assert [header for header in listed(headers) if lexicon.mentions(header, topic)] == []
+def test_a_term_inside_another_word_or_phrase_does_not_count(concept, headers):
+    assert [header for header in listed(headers) if lexicon.mentions(header, concept)] == []
 
 
 def test_person_ids():

@@ -61,7 +61,7 @@ def test_no_sheet_has_a_protected_column(trained):
 
 
 def test_a_long_list_is_cut_and_says_so(train_on, staff, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 50)
+    monkeypatch.setattr(workbook, "LISTED_ROWS", 50)
     sheets = read_excel(train_on(staff(200), target="Left") / "ranked.xlsx", None)
     assert list(sheets["Ranked"]["rank"]) == list(range(1, 51))
     assert "top 50 of 200" in " ".join(sheets["Summary"].iloc[:, 1])

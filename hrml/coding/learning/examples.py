@@ -17,6 +17,7 @@ from hrml.coding.matching.words import nearest_in_class
 from hrml.coding.text.cleaning import plain
 from hrml.coding.text.context import Context, cell_texts
 from hrml.errors import HrmlError
+from hrml.grammar import counted
 from hrml.tables.read import read_table
 
 ExampleSource: TypeAlias = Path | str | pd.DataFrame | Mapping[str, str]
@@ -71,7 +72,9 @@ def coded_titles(source: ExampleSource, codes: Sequence[str]) -> pd.DataFrame:
         raise HrmlError(f"{where} has no row with both a title and a code. Fill in some rows.")
     if len(wrong := rows[~rows["code"].isin(codes)]):
         title, code, _ = wrong.iloc[0]
-        others = f", nor are those of {len(wrong) - 1:,} more rows" if len(wrong) > 1 else ""
+        others = (
+            f", nor are those of {counted(len(wrong) - 1, 'more row')}" if len(wrong) > 1 else ""
+        )
         raise HrmlError(
             f"{where} codes '{title}' as '{code}', which is not a four-digit ISCO-08 code{others}. "
             "Correct the code or empty the cell."

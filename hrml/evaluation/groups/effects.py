@@ -14,12 +14,16 @@ _MOST_HIGH, _MOST_LOW = 5, 4
 _SAMPLE_ROWS = 300
 
 
-def driver_levels(column: pd.Series) -> Grouping:
+def driver_levels(column: pd.Series, percent: bool = False) -> Grouping:
     """Categories and a few numbers as they are; other numbers in fifths, with round edges."""
     if column.dtype == np.float32:
         column = column.astype(float).round(4)
-    if isinstance(column.dtype, pd.CategoricalDtype) or column.nunique() <= _MOST_VALUES:
-        return as_grouping(column).as_ordered() if column.dtype.kind == "f" else as_grouping(column)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return as_grouping(column)
+    column, unit = ((100 * column).round(10), "%") if percent else (column, "")
+    if column.nunique() <= _MOST_VALUES:
+        levels = as_grouping(column).rename_categories(lambda v: v + unit * (v != NOT_GIVEN))
+        return levels.as_ordered() if column.dtype.kind == "f" else levels
     values = column.dropna().to_numpy()
     whole = bool(np.all(values == values.round()))
     quantiles = np.quantile(values, np.arange(1, _BINS) / _BINS, method="lower")
@@ -34,15 +38,18 @@ def driver_levels(column: pd.Series) -> Grouping:
     edges = np.unique([round(edge, places) for edge, places in zip(quantiles, digits, strict=True)])
     counts = whole and gaps.min() < 20
 
+    def shown(value: float) -> str:
+        return (f"{value:,.10g}" if abs(value) >= 10_000 else f"{value:.10g}") + unit
+
     def between(low: float, high: float) -> str:
         if counts:
-            return _shown(low) if high - low == 1 else f"{_shown(low)} to {_shown(high - 1)}"
-        return f"{_shown(low)} to under {_shown(high)}"
+            return shown(low) if high - low == 1 else f"{shown(low)} to {shown(high - 1)}"
+        return f"{shown(low)} to under {shown(high)}"
 
     labels = [
-        between(values.min(), edges[0]) if counts else f"under {_shown(edges[0])}",
+        between(values.min(), edges[0]) if counts else f"under {shown(edges[0])}",
         *map(between, edges[:-1], edges[1:]),
-        f"{_shown(edges[-1])} or more",
+        f"{shown(edges[-1])} or more",
         NOT_GIVEN,
     ]
     codes = np.where(column.isna(), len(labels) - 1, np.searchsorted(edges, column, side="right"))
@@ -110,7 +117,3 @@ def own_effect(
     return inverse(
         effect + brentq(miss, link(norm) - effect.max() - 1, link(norm) - effect.min() + 1)
     )
-
-
-def _shown(value: float) -> str:
-    return f"{value:,.10g}" if abs(value) >= 10_000 else f"{value:.10g}"

@@ -55,7 +55,9 @@ def people_of(held_out: HeldOut) -> People:
         frame.iloc[rows].reset_index(drop=True)
         for frame in (data.rows.X, data.segments, data.protected)
     )
-    return People(cohort, X, truth, held_out.answers, segments, protected, data.names, split)
+    return People(
+        cohort, X, truth, held_out.answers, segments, protected, data.names, split, data.percentages
+    )
 
 
 def described(

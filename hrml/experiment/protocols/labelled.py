@@ -9,6 +9,7 @@ import pandas as pd
 from hrml.config.roles import Roles
 from hrml.datasets.dataset import Dataset, SideTable
 from hrml.errors import HrmlError
+from hrml.grammar import agreeing, counted
 from hrml.history.calendar import Horizon, as_days
 from hrml.outcomes.exits import LEFT, STAYED, Durations
 from hrml.pipeline.batch import Batch
@@ -51,12 +52,16 @@ def read_labelled(
     if not len(source):
         raise HrmlError(f"No row of this file has an outcome in '{model.outcome.target}'.")
     if unknown := len(y) - len(source):
-        remarks.append(f"{unknown:,} rows have no outcome to compare with, and are left out.")
+        remarks.append(
+            f"{counted(unknown, 'row has', 'rows have')} no outcome to compare with, and "
+            f"{agreeing(unknown, 'is', 'are')} left out."
+        )
     if roles.time and model.last_period:
         later = _are_later(table.iloc[source], roles.time, model.last_period)
         if learned := int((~later).sum()):
             remarks.append(
-                f"{learned:,} rows are of periods that it has learned, and are left out."
+                f"{counted(learned, 'row is of a period', 'rows are of periods')} that it has learned, "
+                f"and {agreeing(learned, 'is', 'are')} left out."
             )
         source = source[later]
     cells = table.iloc[source].reset_index(drop=True)
@@ -133,7 +138,8 @@ def _with_outcomes(model: Model, found: Labelled) -> Labelled:
         raise HrmlError("This file shows no exits in that time, so there is nothing to score on.")
     lost = len(found.y) - len(known)
     remarks = [
-        f"{lost:,} people were not followed for the whole horizon, and are left out."
+        f"{counted(lost, 'person was', 'people were')} not followed for the whole horizon, and "
+        f"{agreeing(lost, 'is', 'are')} left out."
     ] * bool(lost)
     cells = found.cells.iloc[known].reset_index(drop=True)
     return Labelled(

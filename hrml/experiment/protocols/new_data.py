@@ -83,6 +83,7 @@ class NewData(Protocol):
             protected,
             summary.names,
             self.batch.fold,
+            self.model.evidence.percentages if self.model.evidence else [],
         )
         explainer = Explainer(self.model, self.batch, answers.predicted)
         summary, favourable = replace(summary, findings=findings), self.config.dataset.favourable

@@ -10,6 +10,7 @@ from hrml.experiment.running.cluster import on_cluster
 from hrml.experiment.running.tasks import Result, Task, Work, run_task
 from hrml.experiment.running.workers import shared_out
 from hrml.files import Progress, replacing
+from hrml.grammar import counted
 from hrml.storage.archive import read_archive, write_archive
 
 
@@ -26,7 +27,7 @@ def execute(
     for task in (task for task in tasks if files[task].exists()):
         with suppress(HrmlError):  # A damaged result is worked out again.
             results[task] = read_archive(files[task])
-    label = f"Training ({len(results)} tasks resumed)" if results else "Training"
+    label = f"Training ({counted(len(results), 'task')} resumed)" if results else "Training"
     progress(label, len(results), len(tasks))
 
     left = [task for task in tasks if task not in results]

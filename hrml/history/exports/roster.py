@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.errors import HrmlError
+from hrml.grammar import agreeing
 from hrml.history.calendar import NO_DAY, ONE_DAY, add_years, as_days, years_between
 from hrml.history.exports.export_day import export_day
 from hrml.history.exports.layout import Layout
@@ -75,7 +76,8 @@ def read_roster(
     )
     if overlapping := len(rows) - len(found_stints):
         notes.append(
-            f"{overlapping:,} rows overlap another post of the same person, and count once."
+            f"{overlapping:,} {agreeing(overlapping, 'row overlaps', 'rows overlap')} another post of "
+            f"the same person, and {agreeing(overlapping, 'counts', 'count')} once."
         )
     return records, exported, Followed(found_stints, seen, exported, "day", notes)
 

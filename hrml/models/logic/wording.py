@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hrml.grammar import counted
 from hrml.models.logic.attributes import Attribute
 
 
@@ -63,4 +64,4 @@ def _record(counts: np.ndarray, said: int) -> str:
     rows = int(counts.sum())
     if not rows:
         return "no rows"
-    return f"{rows:,} row{'s' * (rows > 1)}, {counts[said] / rows:.1%} right"
+    return f"{counted(rows, 'row')}, {counts[said] / rows:.1%} right"

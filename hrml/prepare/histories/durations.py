@@ -13,7 +13,7 @@ from hrml.history.exports.kinds import choose_kinds, kind_numbers
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.records import read_records
 from hrml.outcomes.follow_up import follow_up
-from hrml.prepare.findings import Finding
+from hrml.prepare.findings import Finding, lacking
 from hrml.prepare.histories.columns.times import find_age
 from hrml.prepare.histories.exits import exit_findings, positive_kind, retirement_kind, with_age
 from hrml.prepare.histories.prepared import PreparedHistory
@@ -41,9 +41,7 @@ def prepare_durations(dataset: Dataset, roles: Roles, layout: Layout, seed: int)
         raise HrmlError(f"join: {dated[0].name} is dated, but a file of durations has no calendar.")
     source = np.flatnonzero(typed[layout.tenure] >= 0)
     if unknown := len(typed) - len(source):
-        findings.append(
-            Finding("rows", f"{unknown:,} rows have no '{layout.tenure}' and are left out.")
-        )
+        findings.append(lacking(layout.tenure, unknown))
     typed = typed.iloc[source].reset_index(drop=True)
     records = read_records(typed, layout)
     if records.gone.all():

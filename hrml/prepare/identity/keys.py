@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.config.roles import Roles
-from hrml.lexicon import consists_of, is_bare_id, is_name, is_person_id, mentions, topics
+from hrml.lexicon import concepts, consists_of, is_bare_id, is_name, is_person_id, mentions
 from hrml.prepare.identity.agreement import (
     LEAST_PEOPLE,
     Agreement,
@@ -104,7 +104,7 @@ def _holds_dates(cells: pd.Series) -> bool:
 
 def _could_be_a_key(header: str, cells: pd.Series) -> bool:
     """Text, or whole numbers that are neither round amounts nor counts, under no other meaning."""
-    if topics(header) - {"person", "person_id", "code", "number", "name", "name_part", "contact"}:
+    if concepts(header) - {"person", "person_id", "code", "number", "name", "name_part", "contact"}:
         return False
     step = len(cells) // _GLANCE + 1
     codes, values = pd.factorize(cells.array[::step])

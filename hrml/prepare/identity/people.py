@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.config.roles import Roles
+from hrml.grammar import agreeing
 from hrml.lexicon import words
 from hrml.prepare.findings import Finding, listed
 from hrml.prepare.identity.agreement import Agreement
@@ -89,8 +90,9 @@ def _joined(labels: np.ndarray, how: str, columns: tuple[str, ...] = ()) -> list
     sizes = sizes[sizes > 1]
     if not len(sizes):
         return []
+    sets = agreeing(len(sizes), "That set", f"Each of the {len(sizes):,} sets")
     message = (
-        f"{sizes.sum():,} rows {how}. Each of the {len(sizes):,} sets stays on one side of every "
+        f"{sizes.sum():,} rows {how}. {sets} stays on one side of every "
         "split, so nothing is scored on a copy of what the model learned."
     )
     return [Finding("copies", message, columns)]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hrml.lexicon import topics
+from hrml.lexicon import concepts
 
 _SAME_ORDER = 0.999
 _SAME_RATIO = 0.002
@@ -24,7 +24,9 @@ def restates_quantity(column: pd.Series, target: pd.Series) -> str | None:
             return f"it is '{target.name}' in other units, or a fixed share of it"
         if _same_order(cells, values):
             return f"it puts the rows in the same order as '{target.name}'"
-    alike = topics(str(column.name)) & topics(str(target.name)) & {"pay", "rating", "tenure", "age"}
+    alike = (
+        concepts(str(column.name)) & concepts(str(target.name)) & {"pay", "rating", "tenure", "age"}
+    )
     if alike and 1 < distinct <= _MANY_VALUES and _are_bands(column, values):
         return f"it is '{target.name}' cut into bands"
     return None

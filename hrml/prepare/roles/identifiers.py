@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.config.roles import Roles
-from hrml.lexicon import consists_of, is_exit_detail, is_name, is_person_id, mentions, topics
+from hrml.lexicon import concepts, consists_of, is_exit_detail, is_name, is_person_id, mentions
 from hrml.prepare.findings import Finding, left_out
 
 _GLANCE = 2_000
@@ -77,4 +77,4 @@ def _numbers_the_rows(header: str, cells: np.ndarray, first: bool) -> bool:
             return False
     low, high = np.quantile(values, [0.25, 0.75])
     expected_repeats = len(values) ** 2 / (4 * (high - low))
-    return bool(expected_repeats > _MISSING_REPEATS or (first and not topics(header)))
+    return bool(expected_repeats > _MISSING_REPEATS or (first and not concepts(header)))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.config.roles import Roles
-from hrml.lexicon import is_honorific, mentions, sexes, topics
+from hrml.lexicon import concepts, is_honorific, mentions, sexes
 from hrml.prepare.findings import Finding, listed
 
 _AGE_BANDS = {"under 30": 30, "30 to 39": 40, "40 to 49": 50, "50 and over": np.inf}
@@ -70,7 +70,7 @@ def _by_labels(column: pd.Series) -> bool:
     # `M` and `W` may be monthly and weekly, so initials need a header that says nothing else.
     initials = all(len(label) == 1 for label in labels[:2])
     if sexes(labels[:2]) and shares[:2].sum() > 0.8:
-        return not (initials and topics(str(column.name)) - {"person", "code"})
+        return not (initials and concepts(str(column.name)) - {"person", "code"})
     named = shares[
         [is_honorific(label) or mentions(label, "marital", "community") for label in labels]
     ]

@@ -3,15 +3,15 @@
 import pandas as pd
 
 from hrml.config.roles import Roles
-from hrml.lexicon import has_common_name, is_name, mentions, topics, yes_or_no
-from hrml.lexicon.terms import Topic
+from hrml.lexicon import concepts, has_common_name, is_name, mentions, yes_or_no
+from hrml.lexicon.terms import Concept
 from hrml.prepare.findings import Finding, listed
 from hrml.prepare.roles.protected import protected_groups
 
 _MOST_SEGMENTS = 4
 _MOST_VALUES = 30
 """For a column whose header says nothing. A department or a site may have any number."""
-_PLACES: tuple[Topic, ...] = ("department", "site", "job", "grade")
+_PLACES: tuple[Concept, ...] = ("department", "site", "job", "grade")
 _OF_PEOPLE = {"manager", "handler", "name", "name_part", "person", "contact", "code", "number"}
 _OF_PEOPLE |= {"department", "site", "hire", "staying", "favourable"}
 """`Store Manager` and `Approved By` are people, but `Manager Rating` and `Lead Level` are not."""
@@ -60,9 +60,9 @@ def choose_segments(typed: pd.DataFrame, roles: Roles, features: list[str]) -> l
     others = [name for name in categories if not names_people(typed[name])]
     places = [
         name
-        for topic in _PLACES
+        for concept in _PLACES
         for name in others
-        if mentions(name, topic) and not mentions(name, "rating", "pay")
+        if mentions(name, concept) and not mentions(name, "rating", "pay")
     ]
     plain = [name for name in others if 2 < typed[name].nunique() <= _MOST_VALUES]
     # Of a code and a name for the same thing, the first is enough.
@@ -78,7 +78,9 @@ def names_people(column: pd.Series) -> bool:
     header, values = str(column.name), column.dropna().unique()[:500]
     if all(yes_or_no(str(value)) is not None for value in values):
         return False
-    if is_name(header) or (mentions(header, "manager", "handler") and topics(header) <= _OF_PEOPLE):
+    if is_name(header) or (
+        mentions(header, "manager", "handler") and concepts(header) <= _OF_PEOPLE
+    ):
         return True
     named = sum("@" in value or has_common_name(value) for value in map(str, values))
     return named >= max(_NAMED_SHARE * len(values), 2)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.evaluation.run import Run
+from hrml.grammar import counted
 from hrml.outcomes.exits import LEFT, Durations, Exits
 from hrml.prepare.findings import joined_with_and
 from hrml.report.outcomes.classes import ClassesReporter, top_rate
@@ -117,7 +118,7 @@ class ExitsReporter(ClassesReporter):
         if past.empty:
             return Card(question, "Not tested", [_PAST_ONLY, ranking]), warning
         inside = int(past["actual"].between(past["low"].round(), past["high"].round()).sum())
-        times = f"{inside} of {len(past)} {tables.period}{'s' * (len(past) > 1)}"
+        times = f"{inside} of {counted(len(past), tables.period)}"
         miss = (past["actual"] - past["expected"]).abs()
         lines = [
             f"Tried on the past with only what was known then, the number was within its range in "

@@ -12,7 +12,7 @@ from hrml.history.calendar import Horizon, as_days
 from hrml.outcomes.exits import Exits
 from hrml.report.charts import Axis, Chart, bar
 from hrml.report.sections.layout import Panel, Section
-from hrml.report.sections.shared import MOST_ROWS, scale_for, some_of
+from hrml.report.sections.shared import SHOWN_GROUPS, scale_for, some_of
 from hrml.report.text_table import number
 from hrml.report.wording import count, percent, short_amount, span, tick_percent
 
@@ -47,7 +47,7 @@ class ForecastSections:
         """The section on hot spots, with each segment's forecast and its range."""
         panels = []
         for by, rows in self.forecast[self.forecast["by"] != ALL].groupby("by", sort=False):
-            shown = rows.nlargest(MOST_ROWS, "expected").eval("rate = expected / people")
+            shown = rows.nlargest(SHOWN_GROUPS, "expected").eval("rate = expected / people")
             scale, norm = scale_for(list(shown["rate"])), self.total.expected / self.total.people
             cells = [
                 [
@@ -96,7 +96,7 @@ class ForecastSections:
             clarity = np.log(ratios["ratio"]).abs() / np.log(ratios["high"] / ratios["low"])
             rows = [
                 [f"{row.column}: {row.level}", f"{row.ratio:.2f} ({row.low:.2f}–{row.high:.2f})"]
-                for row in ratios.loc[clarity.nlargest(MOST_ROWS).index].itertuples()
+                for row in ratios.loc[clarity.nlargest(SHOWN_GROUPS).index].itertuples()
             ]
             note = "The clearest, from a Cox model. hazard_ratios.csv has them all."
             panel = Panel("", ["Column", "Ratio (95% interval)"], rows, note=note)

@@ -12,7 +12,7 @@ from hrml.report.outcomes.base import Reporter, Topic
 from hrml.report.sections.layout import Card, Panel, Section
 from hrml.report.wording import amount, count
 
-MOST_ROWS = 15
+SHOWN_GROUPS = 15
 _SMALLEST_QUOTED = 20
 
 
@@ -121,7 +121,7 @@ class SharedSections:
 
     def _segment(self, name: str, rows: list[dict[str, Any]]) -> Panel:
         first = next(iter(self.topics))
-        largest = sorted(rows, key=lambda row: -row["people"])[:MOST_ROWS]
+        largest = sorted(rows, key=lambda row: -row["people"])[:SHOWN_GROUPS]
         largest.sort(key=lambda row: -np.nan_to_num(row["actual"][first]))
         return self._rates(f"By {name}", name, largest, some_of(len(largest), len(rows)))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hrml.grammar import counted
 from hrml.tables.columns import columns_like
 
 
@@ -23,4 +24,4 @@ class Request:
 
     def note_skipped(self, rows: int, what: str) -> None:
         if rows:
-            self.notes.append(f"Skipped {rows:,} row{'s' if rows > 1 else ''} of {what}.")
+            self.notes.append(f"Skipped {counted(rows, 'row')} of {what}.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
 from hrml.errors import HrmlError
+from hrml.grammar import counted
 from hrml.tables.columns import tidy
 from hrml.tables.layout.rows import FIGURE, Row, cells_at, filled, is_filled, is_word
 from hrml.tables.limits import check_width
@@ -39,7 +40,7 @@ def find_header(head: Sequence[Row]) -> Header:
         names = _joined(_texts(head[start]), names)
     notes = []
     if titles := sum(bool(filled(row)) for row in head[:start]):
-        notes.append(f"Skipped {titles} row{'s' * (titles > 1)} of titles above the header.")
+        notes.append(f"Skipped {counted(titles, 'row')} of titles above the header.")
     if end - start > 1:
         notes.append(f"The header takes {end - start} rows, which were read as one.")
     if _is_units_row(head[end:]):

@@ -25,6 +25,17 @@ def test_numbers_get_labels_that_people_use(values, labels):
     assert not levels.isna().any()
 
 
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        (np.arange(1, 11) / 100, ["1%", "2% to 3%", "4% to 5%", "6% to 7%", "8% or more"]),
+        ([0.07, 0.125, np.nan], ["7%", "12.5%", "not given"]),
+    ],
+)
+def test_percentages_are_labelled_as_the_file_writes_them(values, labels):
+    assert list(driver_levels(pd.Series(values), percent=True).categories) == labels
+
+
 def test_the_test_is_pearsons():
     random = np.random.default_rng(0)
     team, left = pd.Series(random.integers(4, size=400)), random.random(400) < 0.3

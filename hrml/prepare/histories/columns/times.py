@@ -12,10 +12,10 @@ from hrml.history.calendar import as_days, years_between
 from hrml.history.exports.periods import counts_periods, in_years, period_ends
 from hrml.history.exports.records import as_dates, holds_years
 from hrml.lexicon import (
+    concepts,
     consists_of,
     exit_kind,
     mentions,
-    topics,
 )
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 
@@ -107,7 +107,7 @@ def find_exit_date(
             fits = has > 0.7 if named and not planned else has > _AGREES and others < 1 - _AGREES
             if fits and (others < 0.5 or named):
                 ranks[name] = (named, not planned, has - others)
-        elif named or (not topics(name) and _ends_careers(typed, name, time)):
+        elif named or (not concepts(name) and _ends_careers(typed, name, time)):
             ranks[name] = (named, not planned, filled.mean())
     return max(ranks, key=ranks.__getitem__, default=None)
 
@@ -162,7 +162,7 @@ def find_hire_date(
             if np.isfinite(gap).any()
         )
         too_late = max((np.mean(day > other + 366) for other in later), default=0)
-        if named or not (is_birth or too_late > 1 - _AGREES or topics(name) - {"date", "person"}):
+        if named or not (is_birth or too_late > 1 - _AGREES or concepts(name) - {"date", "person"}):
             of_a_post = mentions(name, "job", "grade", "department", "pay", "manager")
             known = day[~np.isnat(day)].astype(np.int64)
             ranks[name] = (named, not of_a_post, typed[name].dtype.kind == "M", -known.mean())
