@@ -74,7 +74,7 @@ def with_running_clocks(
     if layout.age and holds_years(columns[layout.age]):
         columns[layout.age] = as_dates(columns[layout.age])
     elif layout.age and columns[layout.age].dtype.kind == "f" and layout.age_at != "row":
-        ago = np.nan_to_num(careers.since_hire - careers.service)[seen.source]
+        ago = np.nan_to_num(careers.ago)[seen.source]
         ages = run_on(columns[layout.age].to_numpy(), ago * (layout.age_at == "exit"))
         columns[layout.age] = add_years(exported, -ages)
         clocks.append(layout.age)

@@ -99,14 +99,9 @@ def _without_false_exits(records: Records, exported: np.datetime64) -> tuple[Rec
     notes = {
         "exit dates lie after the export's day, so they are plans and not exits": planned,
         "rows have an exit before their hire date or with an active status, and count as "
-        "rehired since": old,
+        "rehired since": old & ~records.gone,
     }
-    cleared = replace(
-        records,
-        left=np.where(old, np.datetime64("NaT"), left),
-        gone=records.gone & (~old | records.here),
-    )
-    return cleared, counted(notes)
+    return replace(records, left=np.where(old, NO_DAY, left)), counted(notes)
 
 
 def _with_exits_from_service(
@@ -131,7 +126,7 @@ def _usable_rows(records: Records, exported: np.datetime64) -> tuple[np.ndarray,
         "rows have no ID and are left out": no_id,
         "rows of former staff have no hire date, and are left out": undated & ~no_id,
         "rows start after the export's day and are left out": records.hired > exported,
-        "rows have a leaver's status but no exit date, and are left out": records.gone
+        "rows have a leaver's status but no exit date since their hire, and are left out": records.gone
         & np.isnat(records.left)
         & ~undated,
     }

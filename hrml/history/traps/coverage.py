@@ -4,12 +4,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc, pdtr, xlogy
 
-from hrml.history.calendar import ONE_DAY, as_days, month_end
+from hrml.history.calendar import ONE_DAY, as_days, month_end, months_between
 from hrml.history.history import Observations
 
 _MASS, _TIMES_USUAL = 1 / 3, 2
 """A third of a file vanishing at once is a change of export, unless such turnover is usual."""
 _WHOLE, _LEAST_GROUP, _CHANCE = 0.95, 10, 1e-7
+_CUT_SHORT, _LEAST_SHARE, _LEAST_PERIODS = 2.5, 0.05, 3
+"""A last list that lacks this many times more people than any before is taken to be partial."""
+_TWO_PERIODS = 1.6
+"""Where lists hold their periods' leavers, a last one that does not doubles the usual exits."""
 _HARDLY_ANY, _FEWER = 0.015, 0.25
 """Early years have only survivors where their yearly exit rate is under the first figure, and
 under the second as a share of the later rate."""
@@ -23,6 +27,8 @@ def lost_from_view(
 
     Also gives the snapshots after which the true leavers cannot be told from the others.
     """
+    if not vanishes.any():
+        return vanishes.copy(), np.zeros(len(dates), dtype=bool), []
     period = np.searchsorted(dates, seen.day)
     staff = np.bincount(period)
     rates = np.bincount(period, vanishes) / staff
@@ -58,6 +64,34 @@ def lost_from_view(
     for at in np.flatnonzero(mass):
         note(int(rest[at]), at, f"{rest[at] / staff[at]:.0%} of the list")
     return lost | vanishes & mass[period], mass, notes
+
+
+def last_list_is_short(
+    seen: Observations,
+    gone: np.ndarray,
+    silent: np.ndarray,
+    dates: np.ndarray,
+    *,
+    whole_periods: bool,
+) -> bool:
+    """Whether the last list lacks far more people than ever went between two earlier ones.
+
+    No later list can show that they were still there. `gone` marks every departure, and `silent`
+    those with no recorded exit. `whole_periods` says that lists hold their periods' leavers.
+    """
+    if len(dates) < _LEAST_PERIODS + 2 or months_between(dates[0], dates[-2]) < 12:
+        return False  # The peak of each year may not have been seen yet.
+    period = np.searchsorted(dates, seen.day)
+    staff = np.bincount(period, minlength=len(dates))[:-1].clip(1)
+    months = months_between(dates[:-1], dates[1:])
+    earlier = (np.bincount(period, gone, len(dates))[:-1] / staff)[:-1]
+    earlier *= np.maximum(months[-1] / months[:-1], 1)
+    lacking = int(np.sum(silent & (period == len(dates) - 2)))
+    least = max(_CUT_SHORT * earlier.max(), _LEAST_SHARE)
+    if whole_periods:
+        least = max(_TWO_PERIODS * np.median(earlier), earlier.max())
+    chance = bdtrc(lacking - 1, staff[-1], min(np.median(earlier), 1))
+    return bool(lacking > least * staff[-1] and lacking >= _LEAST_GROUP and chance < _UNLIKELY)
 
 
 def exits_kept_from(stints: pd.DataFrame, exported: np.datetime64) -> np.datetime64 | None:

@@ -12,6 +12,11 @@ from hrml.lexicon import mentions
 _LEAST = 15
 _LIKELY, _SURE, _VERY_SURE = 2.0, 3.0, 4.0
 """In standard errors. The last is for the test that every column takes, related or not."""
+_CLEAR = 6.0
+"""A trend with service this sure is more than a weak cause of leaving would give by selection."""
+_RECENT_YEARS = 2.0
+"""Where exits are on average this recent, what froze at them cannot be shown beyond doubt. A
+column is then left out if freezing would account for all that it says of leavers."""
 _STRONG = 0.3
 """The share of stayers' variance that service explains, beyond what selection alone could give."""
 _BINS = 20
@@ -32,6 +37,15 @@ class Careers:
     complete: np.ndarray
     """Whether the row was hired late enough for the file to hold all the leavers of its cohort."""
 
+    @property
+    def ago(self) -> np.ndarray:
+        """The time since the exit; 0 for stayers."""
+        return self.since_hire - self.service
+
+    @property
+    def exits_are_recent(self) -> bool:
+        return bool(self.ago[self.left].mean() < _RECENT_YEARS)
+
     def take(self, rows: np.ndarray) -> "Careers":
         return Careers(*(values[rows] for values in vars(self).values()))
 
@@ -51,7 +65,7 @@ def frozen_at_exit(column: pd.Series, careers: Careers) -> str | None:
         score = _usual_service(codes, careers)
     else:
         score = column.rank(pct=True).to_numpy()
-        if _dates_the_exit(score, careers, ~missing):
+        if _dates_the_exit(score, careers, ~missing, is_pay=mentions(str(column.name), "pay")):
             return _STOPPED
     return _STOPPED if _fits_service_at_exit(score, careers, ~missing) else None
 
@@ -73,20 +87,29 @@ def _fits_service_at_exit(score: np.ndarray, careers: Careers, known: np.ndarray
     curve = isotonic_regression(
         np.bincount(bins, values) / size, sample_weight=size, increasing=bool(slope > 0)
     )
+    by_exit, by_export = (
+        np.interp(clock[leavers], knots, curve) for clock in (careers.service, careers.since_hire)
+    )
+    if careers.exits_are_recent and abs(slope) > _CLEAR * error:
+        behind, if_frozen = (
+            np.sign(slope) * np.mean(by_export - v) for v in (score[leavers], by_exit)
+        )
+        doubt = np.std(values - curve[bins]) * np.sqrt(1 / leavers.sum() + 1 / stayers.sum())
+        if if_frozen / 2 < behind < if_frozen + _LIKELY * doubt:
+            return True
     if np.var(curve[bins]) < _STRONG * np.var(values):
         # A true cause of leaving also thins out among long stayers, but not in whole cohorts.
         cohorts = known & careers.complete
         (pooled,), (error,) = _regress(score[cohorts], careers.since_hire[cohorts])
         if pooled * np.sign(slope) < _SURE * error:
             return False
-    expected = (
-        np.interp(clock[leavers], knots, curve) for clock in (careers.service, careers.since_hire)
-    )
-    (at_exit, at_export), (error, _) = _regress(score[leavers], *expected)
+    (at_exit, at_export), (error, _) = _regress(score[leavers], by_exit, by_export)
     return bool(at_exit > max(at_export, _SURE * error))
 
 
-def _dates_the_exit(score: np.ndarray, careers: Careers, known: np.ndarray) -> bool:
+def _dates_the_exit(
+    score: np.ndarray, careers: Careers, known: np.ndarray, *, is_pay: bool = False
+) -> bool:
     """Whether, at equal service, earlier leavers differ from later ones as no cohorts do today.
 
     Pay that rises with the calendar does so, though it need not run with service at all.
@@ -94,17 +117,17 @@ def _dates_the_exit(score: np.ndarray, careers: Careers, known: np.ndarray) -> b
     stayers, leavers = known & ~careers.left, known & careers.left
     if min(stayers.sum(), leavers.sum()) < _LEAST:
         return False
-    service = careers.service[leavers]
     (_, drift), (_, error) = _regress(
-        score[leavers], service, careers.since_hire[leavers] - service
+        score[leavers], careers.service[leavers], careers.ago[leavers]
     )
     (cohorts,), _ = _regress(score[stayers], careers.service[stayers])
     # A short past shows the drift only faintly, but then it also accounts for leavers' mean.
-    gap = score[leavers].mean() - score[stayers].mean()
-    explained = drift * np.mean(careers.since_hire[leavers] - service)
-    agrees = (
-        abs(gap) > _SURE * score[known].std() / np.sqrt(leavers.sum()) and 0.6 < explained / gap < 2
-    )
+    gap, ago = score[leavers].mean() - score[stayers].mean(), careers.ago[leavers].mean()
+    doubt = score[known].std() / np.sqrt(leavers.sum())
+    missed_rises = gap < -_LIKELY * doubt and drift < 0 and (drift - _LIKELY * error) * ago < gap
+    if is_pay and careers.exits_are_recent and missed_rises:
+        return True
+    agrees = abs(gap) > _SURE * doubt and 0.6 < drift * ago / gap < 2
     return bool(abs(drift) > (_LIKELY if agrees else _VERY_SURE) * error and cohorts / drift < 0.5)
 
 
@@ -142,8 +165,7 @@ def is_service(column: pd.Series, careers: Careers) -> bool:
 def age_stops_at_exit(age: np.ndarray, careers: Careers) -> bool:
     """Whether leavers' ages, less the years since they left, would make earlier hires younger."""
     leavers = careers.left & ~np.isnan(age)
-    service = careers.service[leavers]
-    (_, drift), _ = _regress(age[leavers], service, careers.since_hire[leavers] - service)
+    (_, drift), _ = _regress(age[leavers], careers.service[leavers], careers.ago[leavers])
     return bool(drift < 0.5)
 
 

@@ -88,10 +88,11 @@ def test_columns_that_froze_at_exit_give_no_score_on_noise(prepare):
     assert born.groupby(data.rows.person).std().max() < pd.Timedelta(days=1)
 
 
-def test_frozen_columns_are_found_where_only_recent_leavers_are_kept(prepare):
-    table = with_frozen_columns(roster(8000))
+@pytest.mark.parametrize("seed", range(3))
+def test_frozen_columns_are_found_where_only_recent_leavers_are_kept(seed, prepare):
+    table = with_frozen_columns(roster(5000, seed), seed)
     data = prepare(table[~(table[LEFT] <= "2023-06-30")])
-    assert not {"Manager", "Pay by calendar", "Courses", "Hours This Year"} & set(data.rows.X)
+    assert set(data.rows.X) == {"Team", "Overtime", "Commute", "Pulse Survey", data.tenure}
 
 
 def test_kept_frozen_columns_would_have_scored(prepare):
@@ -206,6 +207,15 @@ def test_transfers_second_posts_and_rehires_are_no_exits(prepare):
         today[["Employee ID", "Team"]].to_numpy().tolist()
         == before[["Employee ID", "Team"]].to_numpy().tolist()
     )
+
+
+def test_a_leaver_who_never_started_is_not_taken_for_a_rehire(prepare):
+    table = roster(600).assign(Status=lambda t: np.where(t[LEFT].isna(), "Active", "Terminated"))
+    withdrew = table.index[table[LEFT].notna()][:20]
+    table.loc[withdrew, LEFT] = table.loc[withdrew, HIRED] - pd.Timedelta(days=10)
+    data = prepare(table)
+    assert set(table.Status.iloc[data.rows.source[data.current]]) == {"Active"}
+    assert "20 rows have a leaver's status but no exit date since their hire" in said(data)
 
 
 def test_a_status_with_a_hire_year_and_a_stopped_tenure_is_a_history(prepare):

@@ -247,6 +247,31 @@ def test_one_truncated_export_is_no_wave_of_exits(active, prepare):
     assert exits(prepare(active[~cut])) == pytest.approx(exits(prepare(active)), abs=8)
 
 
+@pytest.mark.parametrize("has_exit_dates", [False, True])
+def test_a_partial_last_list_is_no_wave_of_exits(has_exit_dates, monthly, active, prepare):
+    table = monthly if has_exit_dates else active
+    cut = (table[DAY] == END) & (table[ID].cat.codes % 5 == 0)
+    data, clean = prepare(table[~cut]), prepare(table)
+    assert "taken to be partial" in said(data)
+    assert "taken to be partial" not in said(clean)
+    assert exits(clean) - 10 <= exits(data) <= exits(clean)
+    assert staff(data) == staff(clean) - set(table.loc[cut, ID])
+
+
+def test_today_s_staff_after_lists_of_everyone_paid_do_not_double_a_year_s_exits(prepare):
+    rng, people = np.random.default_rng(0), 6000
+    first = rng.integers(2005, 2025, people)
+    last = first + rng.geometric(0.1, people) - 1
+    year, person = (grid.ravel() for grid in np.mgrid[2018:2025, :people])
+    paid = pd.DataFrame({ID: person, "Year": year, "Team": np.array(list("ABC"))[person % 3]})
+    paid = paid[(first[person] <= year) & (year <= last[person])]
+    gone_by_the_export = (paid.Year == 2024) & (last[paid[ID]] == 2024)
+    data, clean = (prepare(t, covers="period") for t in (paid[~gone_by_the_export], paid))
+    assert data.history.followed_until == pd.Timestamp("2022-12-31")
+    assert outcomes(data).items() < outcomes(clean).items()
+    assert len(data.current) == np.sum(last > 2024)
+
+
 def test_a_list_of_everyone_paid_in_a_year_dates_the_exit_in_the_last_row(active, prepare):
     years = active.assign(Year=active[DAY].dt.year, Salary=active.Salary + 9 * active[DAY].dt.year)
     paid = years[years.Year > 2021].drop_duplicates([ID, "Year"], keep="last")

@@ -9,7 +9,7 @@ from hrml.history.exports.records import SHORT_BREAK, Followed, Records, counted
 from hrml.history.exports.snapshots.days import SnapshotDays
 from hrml.history.exports.snapshots.rows import recorded_exits, staff_rows, without_hindsight
 from hrml.history.history import Observations
-from hrml.history.traps.coverage import lost_from_view
+from hrml.history.traps.coverage import last_list_is_short, lost_from_view
 from hrml.history.traps.covering import column_stale_in_last_rows
 
 _LONGEST_LEAVE = 400 * ONE_DAY
@@ -48,17 +48,14 @@ def snapshot_stints(
     vanishes = missing & ~recorded
     leaves_later = vanishes & (exits.day <= np.minimum(exported, next_list + _LONGEST_LEAVE))
     leaves_later &= ~returns | rehired
-    censored, blind, found = _unexplained(seen, lists, recorded, vanishes, ~returns & ~leaves_later)
+    lost, mass, found = lost_from_view(seen, vanishes, lists)
     notes += found
 
-    covers, vanished_on, until = days.covers, next_list, exported
-    if len(lists) and not np.any(recorded & ~missing):
-        until = lists[-1]
-    undated = not recorded.any() and len(lists) > 1
+    covers, undated = days.covers, not recorded.any() and len(lists) > 1
     if (
         guess_covers
         and undated
-        and (stale := column_stale_in_last_rows(seen, vanishes & ~censored & ~returns))
+        and (stale := column_stale_in_last_rows(seen, vanishes & ~lost & ~returns))
     ):
         covers = "period"
         notes.append(
@@ -67,8 +64,25 @@ def snapshot_stints(
             "as the period of their exit, and the last period's exits are not known yet. "
             "'covers: period_end' overrules this."
         )
-    if covers == "period" and undated:
-        vanished_on, until = day, lists[-2]
+    # A list of everyone paid in a period shows that period's exits only beside the next list.
+    lag = int(covers == "period" and undated)
+    silent, gone = vanishes & ~lost & ~leaves_later, missing & ~lost & ~returns
+    if short := last_list_is_short(seen, gone, silent, lists, whole_periods=bool(lag)):
+        lacking = silent & (next_list == lists[-1])
+        lost |= lacking
+        notes.append(
+            f"The last list lacks {lacking.sum():,} people, far more than any before it, with no "
+            "exit recorded. It is taken to be partial, so they are neither counted as leavers nor "
+            "ranked. If they did leave, give them exit dates."
+        )
+    censored, blind, found = _unexplained(
+        seen, lists, recorded, vanishes & ~lost, ~returns & ~leaves_later, mass
+    )
+    censored |= lost
+    notes += found
+    vanished_on, until = day if lag else next_list, exported
+    if len(lists) and not np.any(recorded & ~missing):
+        until = lists[-1 - lag - (short and undated)]
 
     is_exit = recorded | vanishes & ~censored
     current = ~returns & ~missing & ~recorded
@@ -108,23 +122,26 @@ def _unexplained(
     seen: Observations,
     lists: np.ndarray,
     recorded: np.ndarray,
-    vanishes: np.ndarray,
+    silent: np.ndarray,
     for_good: np.ndarray,
+    mass: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
-    """Which disappearances are no exits, and after which observations no exit could be seen."""
-    if not vanishes.any():
-        return vanishes, vanishes, []
-    lost, mass, notes = lost_from_view(seen, vanishes, lists)
-    period, silent = np.searchsorted(lists, seen.day), vanishes & ~lost
+    """Which `silent` disappearances are no exits, and after which observations none could be seen.
+
+    `mass` marks the lists after which the export changed for many.
+    """
+    if not len(lists):
+        return silent, silent, []
+    period = np.searchsorted(lists, seen.day)
     told, untold = (np.bincount(period, these).cumsum()[period] for these in (recorded, silent))
     keeps_records = (told > 0) & (untold <= _UNRECORDED * (told + untold) + _BY_CHANCE)
-    if recorded.any():
-        who, silent = "people stop appearing with no exit recorded, and", silent & for_good
-        notes += counted(
-            {
-                f"{who} are followed only that far": silent & keeps_records,
-                f"{who} count as leavers, since many exits go unrecorded": silent & ~keeps_records,
-            }
-        )
+    who, final = (
+        "people stop appearing with no exit recorded, and",
+        silent & for_good & recorded.any(),
+    )
+    notes = {
+        f"{who} are followed only that far": final & keeps_records,
+        f"{who} count as leavers, since many exits go unrecorded": final & ~keeps_records,
+    }
     blind = mass[period] & ~keeps_records & (usual_months(lists) >= _BLIND_MONTHS)
-    return lost | vanishes & keeps_records, blind, notes
+    return silent & keeps_records, blind, counted(notes)
