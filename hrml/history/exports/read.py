@@ -13,10 +13,10 @@ from hrml.history.exports.layout import Layout
 from hrml.history.exports.periods import in_years, usual_months
 from hrml.history.exports.records import counted, read_records
 from hrml.history.exports.roster import read_roster
-from hrml.history.exports.sides import Side, joined
+from hrml.history.exports.sides import Side, joined, side_rows
 from hrml.history.exports.snapshots.days import snapshot_days
 from hrml.history.exports.snapshots.stints import snapshot_stints
-from hrml.history.history import History
+from hrml.history.history import History, Observations
 from hrml.history.traps.coverage import exits_kept_from
 from hrml.history.traps.covering import longer_periods
 from hrml.history.traps.frozen import Careers
@@ -32,6 +32,10 @@ class Export:
     """Each row's person, or -1."""
     careers: Careers
     """For each row, the times to its person's exit and to the export; NaN without a hire date."""
+    main: Observations
+    """The main table's part of the history's observations."""
+    sides: list[tuple[str, Observations]]
+    """Each dated side table's name and rows."""
 
 
 def read_history(
@@ -92,14 +96,13 @@ def read_history(
     if learning:
         layout = replace(layout, age_at=day_of_ages(typed, layout, seen, careers))
     seen, clocks = with_running_clocks(seen, layout, records, stints, careers, exported)
-    seen, found = joined(
-        seen, typed[layout.id].cat.categories if layout.id else pd.Index([]), sides
-    )
-    until = pd.Timestamp(followed.followed_until)
+    tables, found = side_rows(sides, typed[layout.id].cat.categories) if sides else ([], [])
+    today, until = pd.Timestamp(exported), pd.Timestamp(followed.followed_until)
     history = History(
-        spells, breaks, seen, pd.Timestamp(exported), until, tuple(layout.kinds), lists, clocks
+        spells, breaks, joined(seen, tables), today, until, tuple(layout.kinds), lists, clocks
     )
-    return Export(history, layout, notes + found, records.person, careers)
+    named = [(side.name, table) for side, table in zip(sides, tables, strict=True)]
+    return Export(history, layout, notes + found, records.person, careers, seen, named)
 
 
 def _spells(stints: pd.DataFrame, since: np.datetime64 | None) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from hrml.errors import HrmlError
-from hrml.history.calendar import latest_by, person_days
+from hrml.history.calendar import person_days
 from hrml.history.exports.records import counted, row_hashes
 from hrml.history.history import Observations
 from hrml.tables.columns import spelling_key
@@ -37,32 +38,34 @@ def positions_of(ids: pd.Series, known: pd.Index, table: str) -> np.ndarray:
     return np.append(place, -1)[ids.cat.codes]
 
 
-def joined(main: Observations, ids: pd.Index, sides: list[Side]) -> tuple[Observations, list[str]]:
-    """An observation wherever any table has a row, holding the latest row of every table."""
-    if not sides:
-        return main, []
-    keys, tables, notes = [person_days(main.person, main.day)], [], []
-    people, days = [main.person], [main.day]
+def side_rows(sides: list[Side], ids: pd.Index) -> tuple[list[Observations], list[str]]:
+    """Each side table's usable rows, by the main table's people."""
+    tables, notes = [], []
     for side in sides:
         person = positions_of(side.id, ids, side.name)
         unusable = (person < 0) | np.isnat(side.day)
         notes += counted({f"rows of {side.name} have no date or no known ID": unusable})
         rows = np.flatnonzero(~unusable)
-        key = person_days(person[rows], side.day[rows])
-        order = np.lexsort((row_hashes(side.columns, rows), key))
-        rows, key = rows[order], key[order]
-        tables.append(side.columns.iloc[rows])
-        keys.append(key)
-        people.append(person[rows])
-        days.append(side.day[rows])
-    once = np.unique(np.concatenate(keys), return_index=True)[1]
-    person, day = np.concatenate(people)[once], np.concatenate(days)[once]
-    at = main.latest(person, day)
-    person, day, at = person[at >= 0], day[at >= 0], at[at >= 0]
-    columns = {name: column.array[at] for name, column in main.columns.items()}
-    for key, table in zip(keys[1:], tables, strict=True):
-        latest = latest_by(key, person, day)
+        keys = person_days(person[rows], side.day[rows])
+        rows = rows[np.lexsort((row_hashes(side.columns, rows), keys))]
+        columns = side.columns.iloc[rows].reset_index(drop=True)
+        tables.append(Observations(person[rows], side.day[rows], rows, columns))
+    return tables, notes
+
+
+def joined(main: Observations, sides: list[Observations]) -> Observations:
+    """An observation wherever any table has a row, holding the latest row of every table."""
+    if not sides:
+        return main
+    person = np.concatenate([table.person for table in (main, *sides)])
+    day = np.concatenate([table.day for table in (main, *sides)])
+    once = np.unique(person_days(person, day), return_index=True)[1]
+    once = once[main.latest(person[once], day[once]) >= 0]
+    person, day, columns = person[once], day[once], dict[str, ExtensionArray]()
+    for table in (main, *sides):
+        at = table.latest(person, day)
         columns |= {
-            name: cells.array.take(latest, allow_fill=True) for name, cells in table.items()
+            name: cells.array.take(at, allow_fill=True) for name, cells in table.columns.items()
         }
-    return Observations(person, day, main.source[at], pd.DataFrame(columns, copy=False)), notes
+    source = main.source[main.latest(person, day)]
+    return Observations(person, day, source, pd.DataFrame(columns, copy=False))

@@ -19,6 +19,8 @@ _RECENT_YEARS = 2.0
 column is then left out if freezing would account for all that it says of leavers."""
 _STRONG = 0.3
 """The share of stayers' variance that service explains, beyond what selection alone could give."""
+_SLIGHT = 0.1
+"""In standard deviations: a shift too small to matter to a score, however sure."""
 _BINS = 20
 _DEFUNCT, _CLOSED = 0.04, 0.25
 """The share of leavers that may have values that no stayer has; more for places, which close."""
@@ -151,6 +153,37 @@ def _has_defunct_values(codes: np.ndarray, left: np.ndarray, most: float) -> boo
         defunct > (most + by_chance) * left.sum()
         and bdtrc(defunct - 1, left.sum(), by_chance) < 1e-6
     )
+
+
+def grew_with_service(column: pd.Series, service: np.ndarray, left: np.ndarray) -> bool:
+    """In a file of durations, whether the column was written at the end of each person's.
+
+    A cause of leaving foretells when leavers' service ends, and a trait of some years' hires when
+    stayers' does. Only what grew along the way foretells both alike.
+    """
+    known = column.notna().to_numpy()
+    column, service, left = column[known], service[known], left[known]
+    if min(left.sum(), (~left).sum()) < _LEAST:
+        return False
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        careers = Careers(service, service, left, np.ones(len(left), dtype=bool))
+        score = _usual_service(column.cat.codes.to_numpy(np.int64), careers)
+    else:
+        score = column.rank(pct=True).to_numpy()
+    # As in the log-rank test, each row is set against all who served at least as long.
+    place = np.unique(-service, return_inverse=True)[1]
+    excess = score - (np.bincount(place, score).cumsum() / np.bincount(place).cumsum())[place]
+    sides = excess[left], excess[~left]
+    for side in sides:
+        if abs(side.mean()) <= max(_SURE * np.linalg.norm(side) / len(side), _SLIGHT * score.std()):
+            return False
+    return bool(0.5 < sides[0].mean() / sides[1].mean() < 2)
+
+
+def age_grew_with_service(age: np.ndarray, service: np.ndarray) -> bool:
+    """Whether it is the age at the end of each person's service, and not at its start."""
+    (slope,), _ = _regress(age[~np.isnan(age)], service[~np.isnan(age)])
+    return bool(slope > 0.3)
 
 
 def is_service(column: pd.Series, careers: Careers) -> bool:

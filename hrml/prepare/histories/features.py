@@ -1,5 +1,7 @@
 """Decides which of a history's columns may describe a person on a past day."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,8 +9,9 @@ from hrml.config.roles import Roles
 from hrml.history.calendar import as_days, years_between
 from hrml.history.exports.clocks import FIRST_SEEN
 from hrml.history.exports.read import Export
-from hrml.history.history import Staff
+from hrml.history.history import Observations, Staff
 from hrml.history.traps.frozen import Careers, frozen_at_exit, is_service
+from hrml.history.traps.rewritten import closed_afterwards, thinned_afterwards
 from hrml.lexicon import mentions
 from hrml.prepare.findings import Finding, left_out
 from hrml.prepare.leaks.search import find_leaks
@@ -17,6 +20,8 @@ from hrml.prepare.screening import screen_columns
 _LATE_DATES = 0.02
 """The share of a roster's dates that may follow the hire by mistake."""
 _ALL_BUT_FIXED = 0.002
+_SEVERAL_ROWS = 1.2
+"""With fewer rows for each person, nothing shows whether a column changes."""
 _FEW_LABELS = 12
 _ROSTER_ROWS = 50_000
 
@@ -46,28 +51,71 @@ def choose_features(
     found = [
         left_out("time", name, "it is the same for everyone on any one day") for name in calendar
     ]
-    written_once = [
-        name
-        for name in doubtful
-        if name in typed and name not in (*calendar, *export.history.clocks)
-        if not layout.time or _is_fixed(seen.columns[name], seen.person)
-    ]
-    found += _written_with_hindsight(export, typed[written_once])
+    doubtful = [name for name in doubtful if name not in (*calendar, *export.history.clocks)]
+    found += _of_main_table(export, typed.filter(doubtful))
+    for title, rows in export.sides:
+        rows = replace(rows, columns=rows.columns.filter(doubtful))
+        found += _of_side_table(export, title, rows, staff, leaves)
     unusable = {name for finding in found for name in finding.columns}
     service = [name for name in service if name not in roles.drop and sample[name].notna().any()]
     return [*service, *(name for name in columns if name not in unusable)], findings + found
 
 
-def _written_with_hindsight(export: Export, table: pd.DataFrame) -> list[Finding]:
+def _of_main_table(export: Export, table: pd.DataFrame) -> list[Finding]:
+    seen = export.main
+    if not export.layout.time:
+        rows = np.unique(seen.source)
+        return _written_with_hindsight(export, table.iloc[rows], rows)
+    fixed = [name for name in table if _is_fixed(seen.columns[name], seen.person)]
+    rows = seen.source[_last_rows(seen)]
+    findings = _written_with_hindsight(export, table[fixed].iloc[rows], rows)
+    if len(export.history.snapshots):
+        return findings
+    changing = seen.columns[table.columns.drop(fixed)]
+    return findings + _closed_afterwards(export, replace(seen, columns=changing))
+
+
+def _of_side_table(
+    export: Export, title: str, rows: Observations, staff: Staff, leaves: np.ndarray
+) -> list[Finding]:
+    main, exported = export.main, as_days(export.history.exported)
+    since_hire = export.careers.since_hire[export.history.observations.source[staff.observation]]
+    service = since_hire - years_between(staff.day, exported)
+    if reason := thinned_afterwards(rows, staff, service, leaves):
+        return [left_out("leak", name, f"{title} {reason}") for name in rows.columns]
+    last = _last_rows(rows)
+    if len(rows.person) < _SEVERAL_ROWS * len(last):
+        return _closed_afterwards(export, rows)
+    # What never changes from one row to the next may have been copied onto all at the export.
+    fixed = [name for name, column in rows.columns.items() if _is_fixed(column, rows.person)]
+    at = main.latest(rows.person[last], np.full(len(last), exported))
+    table = rows.columns[fixed].iloc[last[at >= 0]]
+    findings = _written_with_hindsight(export, table, main.source[at[at >= 0]])
+    changing = rows.columns.drop(columns=fixed)
+    return findings + _closed_afterwards(export, replace(rows, columns=changing))
+
+
+def _closed_afterwards(export: Export, rows: Observations) -> list[Finding]:
+    spells = export.history.spells
+    reasons = closed_afterwards(rows, spells.person[spells.current].to_numpy())
+    return [left_out("leak", name, reason) for name, reason in reasons.items()]
+
+
+def _last_rows(rows: Observations) -> np.ndarray:
+    return np.flatnonzero(np.diff(rows.person, append=-1))
+
+
+def _written_with_hindsight(export: Export, table: pd.DataFrame, rows: np.ndarray) -> list[Finding]:
     """Of the columns that have one value for a whole spell, those that it cannot have had then.
 
-    What never changes in snapshots is more likely a true trait, so less is asked of it there.
+    `rows` are the main table's, one for each of `table`. What never changes in snapshots is more
+    likely a true trait, so less is asked of it there.
     """
-    seen, layout = export.history.observations, export.layout
-    is_last = np.append(np.diff(seen.person) > 0, True)
-    rows = seen.source[is_last] if layout.time else np.unique(seen.source)
-    rows = rows[:: len(rows) // _ROSTER_ROWS + 1]
-    table, careers = table.iloc[rows].reset_index(drop=True), export.careers.take(rows)
+    if table.empty:
+        return []
+    layout, step = export.layout, len(rows) // _ROSTER_ROWS + 1
+    table, rows = table.iloc[::step].reset_index(drop=True), rows[::step]
+    careers = export.careers.take(rows)
     findings, reasons, traits, suspects = [], {}, [], []
     for name, column in table.items():
         if name == layout.age:

@@ -19,7 +19,7 @@ from hrml.history.exports.records import counted, read_records
 from hrml.history.exports.roster import guess_export_day
 from hrml.history.history import History
 from hrml.prepare.findings import listed
-from hrml.prepare.histories.durations import duration_outcomes
+from hrml.prepare.histories.durations import duration_features, duration_outcomes
 from hrml.prepare.histories.tables import read_sides
 from hrml.tables.cells import CellParser, parse_date
 from hrml.validation.rows import Rows
@@ -66,7 +66,7 @@ def read_new_export(
     optional = ("id", "time", "time_part", "left", "status", "reason", "hired", "tenure", "age")
     absent: dict[str, Any] = {key: None for key in optional if getattr(layout, key) not in typed}
     layout = replace(layout, **absent)
-    typed, dated, _ = read_sides(sides, typed, layout.id, layout.columns, Roles())
+    typed, dated, _ = read_sides(sides, typed, layout, layout.columns, Roles())
     present = {*typed, FIRST_SEEN, *(name for side in dated for name in side.columns)}
     if missing := [name for name in layout.features if name not in present]:
         raise HrmlError(
@@ -127,5 +127,5 @@ def _durations(typed: pd.DataFrame, layout: Layout, notes: list[str]) -> NewExpo
     y["time"] = np.nan_to_num(y["time"]).clip(0)
     everyone = np.arange(len(typed))
     current = np.flatnonzero(~read_records(typed, layout).gone)
-    rows = Rows(typed[layout.features], y, everyone, everyone)
+    rows = Rows(duration_features(typed, layout, y["time"]), y, everyone, everyone)
     return NewExport(rows, current, None, typed, len(typed) - len(current), 0, notes)

@@ -1,5 +1,6 @@
 """Types a history's main table and its side tables."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,8 @@ from hrml.errors import HrmlError
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.periods import period_ends
 from hrml.history.exports.sides import Side, positions_of
-from hrml.lexicon import mentions
 from hrml.prepare.findings import Finding
-from hrml.prepare.histories.columns.times import could_be_time
+from hrml.prepare.histories.columns.times import find_side_time
 from hrml.prepare.identity.keys import find_id
 from hrml.prepare.roles.columns import read_columns
 from hrml.tables.cells import CellParser, Kind, infer_kind, learn_notation
@@ -30,7 +30,7 @@ def read_tables(
     kinds, typed = _read_main(dataset, roles, layout)
     some = dataset.table.iloc[:: len(typed) // _NOTATION_ROWS + 1]
     notation, guesses = learn_notation(some, kinds, kinds)
-    typed, sides, side_kinds = read_sides(dataset.sides, typed, layout.id, {}, roles)
+    typed, sides, side_kinds = read_sides(dataset.sides, typed, layout, {}, roles)
     notes = [*notes_of(dataset.table), *dataset.notes, *guesses]
     notes += [f"{side.name}: {note}" for side in dataset.sides for note in notes_of(side.table)]
     layout = replace(layout, columns=kinds | side_kinds, notation=notation)
@@ -54,7 +54,7 @@ def _read_main(
     return read_columns(dataset.table, roles.model_copy(update=reading))
 
 
-def with_keys(side: SideTable, id: str | None) -> SideTable:
+def with_keys(side: SideTable, id: str | None, features: Collection[str] = ()) -> SideTable:
     """The side table with its columns of IDs and dates filled in."""
     table = side.table
     if id is None:
@@ -69,13 +69,7 @@ def with_keys(side: SideTable, id: str | None) -> SideTable:
         raise HrmlError(f"join: name the column of {side.name} that holds '{id}' under its 'id'.")
     if time is None:
         typed = CellParser({n: infer_kind(c) for n, c in table.items() if n != key}).parse(table)
-        times = [name for name, column in typed.items() if could_be_time(name, column)]
-        times += [
-            n
-            for n, c in typed.items()
-            if c.dtype.kind == "M" and mentions(n, "hire") and table[key].duplicated().any()
-        ]
-        time = max(times, key=lambda name: mentions(name, "period"), default=None)
+        time = find_side_time(typed, table[key], features)
     if time is None and table[key].dropna().duplicated().any():
         raise HrmlError(
             f"join: {side.name} has several rows for one person, so name the column that dates "
@@ -87,20 +81,23 @@ def with_keys(side: SideTable, id: str | None) -> SideTable:
 def read_sides(
     sides: tuple[SideTable, ...],
     typed: pd.DataFrame,
-    id: str | None,
+    layout: Layout,
     kinds: dict[str, Kind],
     roles: Roles,
 ) -> tuple[pd.DataFrame, list[Side], dict[str, Kind]]:
     """The main table with the undated side tables merged in, the dated ones, and the new kinds.
 
     A dated column replaces the main table's column of that name, which holds only its last value.
-    `kinds` are those that columns must have, where that is known.
+    Those that say who came and went are the main table's alone. `kinds` are those that columns must
+    have, where that is known.
     """
-    dated, taken = [], set()
+    id, dated, taken = layout.id, [], set()
+    reserved = {*layout.bookkeeping, layout.hired, layout.tenure}
     found: dict[str, Kind] = {}
-    for side in (with_keys(side, id) for side in sides):
+    for side in (with_keys(side, id, layout.features) for side in sides):
         table, keys = side.table, [side.id, *filter(None, [side.time])]
         main = {name: next(iter(columns_like(name, typed.columns)), name) for name in table}
+        table = table[[name for name in table if name in keys or main[name] not in reserved]]
         names = {
             name: f"{name} ({side.name})" if main[name] in taken else main[name]
             for name in table

@@ -1,7 +1,7 @@
 """Who and when: the snapshot's date, hire and exit dates, service and age."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
@@ -20,11 +20,16 @@ from hrml.lexicon import (
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 
 _AGREES = 0.9
+_HIRES_LOGGED = _OPEN_ROWS = 0.2
+"""As shares of the people."""
+_STEADY_GAPS = 10
+"""A pay period has one of a few lengths."""
 _WORKING_AGE = 14
 _UNITS_IN_YEAR = {
-    "month|mes|mois|monat|maand": 12,
-    "week|seman|woche": 52.18,
-    "day|d[ií]a|jour|tag": DAYS_IN_YEAR,
+    "year|jahr|jaar": 1,
+    "month|(?<![a-z])mes|mois|monat|maand": 12,
+    "week|semai?n|woche": 52.18,
+    "day|(?<![a-z])d[ií]as|jour|(?<!s)tag": DAYS_IN_YEAR,
 }
 
 
@@ -40,7 +45,10 @@ def find_time(typed: pd.DataFrame, id: str | None) -> tuple[str | None, str | No
             continue
         periods, distinct = pd.factorize(column)
         named = mentions(name, "period")
-        if len(distinct) < 2 or not (named or len(distinct) < len(typed) / 10):
+        is_few = len(distinct) < len(typed) / 10
+        if len(distinct) < 2 or not (
+            named or is_few or (id and _opens_with_hires(typed, name, id))
+        ):
             continue
         for key in [id] if id else _possible_keys(typed, len(distinct)):
             people, ids = pd.factorize(typed[key])
@@ -55,6 +63,41 @@ def find_time(typed: pd.DataFrame, id: str | None) -> tuple[str | None, str | No
                 )
                 ranks[name, key] = (pairs > _AGREES * len(typed), -len(ids), *rank, -len(distinct))
     return max(ranks, key=ranks.__getitem__, default=(None, id))
+
+
+def _opens_with_hires(typed: pd.DataFrame, name: str, id: str) -> bool:
+    """Whether many people have a row dated on their hire, as in a log of changes."""
+    hires = [other for other in dated(typed) if mentions(other, "hire")]
+    on_hire = typed[hires].eq(typed[name], axis=0).any(axis=1) if name in dated(typed) else []
+    return np.sum(on_hire) > _HIRES_LOGGED * typed[id].nunique()
+
+
+def find_side_time(typed: pd.DataFrame, ids: pd.Series, features: Collection[str]) -> str | None:
+    """The day on which a side table's row was known: the latest date that tells rows apart.
+
+    The `features` of a trained model were not its time.
+    """
+    times = [name for name, column in typed.items() if could_be_time(name, column)]
+    times += [name for name in dated(typed) if mentions(name, "hire") and ids.duplicated().any()]
+    distinct = {name: typed[name].groupby(ids.to_numpy()).nunique().sum() for name in times}
+    telling = [name for name in times if distinct[name] >= _AGREES * max(distinct.values())]
+    dates = typed[[name for name in dated(typed) if name in telling]]
+
+    def rank(name: str) -> tuple[bool, bool, bool, bool, int]:
+        gaps = [(dates[name] - dates[other]).dt.days for other in dates] if name in dates else []
+        after = [gap for gap in gaps if (gap > 0).mean() > _AGREES]
+        # A `Valid To` follows its `Valid From` by any time, and open rows all share its last value.
+        is_end = any(gap.nunique() > _STEADY_GAPS for gap in after)
+        is_end = is_end and (dates[name] == dates[name].max()).sum() > _OPEN_ROWS * ids.nunique()
+        return (
+            name not in features,
+            mentions(name, "period"),
+            name in telling,
+            not is_end,
+            len(after),
+        )
+
+    return max(times, key=rank, default=None)
 
 
 def find_year_and_part(typed: pd.DataFrame) -> tuple[str, str] | None:
