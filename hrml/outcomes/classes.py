@@ -43,7 +43,7 @@ class Classes(Outcome):
 
     def read(self, table: pd.DataFrame) -> np.ndarray:
         target = find_column(self.target, table.columns)
-        labels = read_labels(table, target).cat
+        labels = read_labels(table, target, self.classes).cat
         place = {class_key(label): position for position, label in enumerate(self.classes)}
         for position, label in enumerate(self.classes):
             if the_rest(label) in self.classes:

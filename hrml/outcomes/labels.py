@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from hrml.errors import HrmlError
-from hrml.lexicon import yes_or_no
+from hrml.lexicon import mentions, yes_or_no
 from hrml.tables.cells import CellParser
 from hrml.tables.columns import spelling_key
 
@@ -20,10 +20,16 @@ def class_key(label: str) -> str:
     return spelling_key(label) if answer is None else "yes" if answer else "no"
 
 
-def read_labels(table: pd.DataFrame, target: str) -> pd.Series:
-    """The target as categories, missing where a cell says that the outcome is not known."""
+def read_labels(table: pd.DataFrame, target: str, classes: list[str] | None = None) -> pd.Series:
+    """The target as categories, missing where a cell says that the outcome is not known.
+
+    A model's own `classes` never say that. Nor does `NA` as a place: it is North America.
+    """
+    if classes is None:
+        classes = ["NA"] if mentions(target, "site") else []
+    marks = _UNKNOWN - set(map(spelling_key, classes))
     labels = CellParser({target: "category"}).parse(table)[target]
-    unknown = [label for label in labels.cat.categories if spelling_key(label) in _UNKNOWN]
+    unknown = [label for label in labels.cat.categories if spelling_key(label) in marks]
     return _merged(labels.cat.remove_categories(unknown), _unsigned)
 
 

@@ -19,3 +19,10 @@ def test_a_needless_sign_makes_no_other_class(cells):
     outcome, y, _ = read_target(table, Roles(target="Change"), table[[]])
     assert (outcome.kind, y.tolist()) == ("ordered", [0, 1, 1, 1, 2, 2] * 3)
     assert outcome.read(pd.DataFrame({"Change": ["-0", "+1", "1"]})).tolist() == [1, 2, 2]
+
+
+@pytest.mark.parametrize(("target", "y"), [("Region", [0, 1, 2, -1]), ("Track", [0, 1, -1, -1])])
+def test_na_is_a_class_only_among_places(target, y):
+    table = pd.DataFrame({target: ["APAC", "EMEA", "NA", "n/a"]})
+    outcome, found, _ = read_target(table, Roles(target=target), table[[]])
+    assert found.tolist() == outcome.read(table).tolist() == y
