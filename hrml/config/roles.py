@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 
-class Section(BaseModel):
+class Keys(BaseModel):
     """A part of a config: unknown keys are errors, and `2021` may name a column."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
@@ -21,7 +21,7 @@ def as_list(value: Any) -> Any:
 Names = Annotated[list[str], BeforeValidator(as_list)]
 
 
-class Roles(Section):
+class Roles(Keys):
     """In a history, `target` is the exit date, status or event, and may be left out."""
 
     target: str = ""

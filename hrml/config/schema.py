@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from hrml.config.roles import Roles, Section, as_list
+from hrml.config.roles import Keys, Roles, as_list
 
 ProtocolName = Literal["paper", "strict"]
 Fraction = Annotated[float, Field(gt=0, lt=1)]
@@ -45,7 +45,7 @@ def _typed(value: Any) -> Any:
     return {"true": True, "false": False}.get(value.lower(), value)
 
 
-class Files(Section):
+class Files(Keys):
     """`path` is a file, a pattern or a folder, or a list of those."""
 
     path: Path | list[Path] | None = None
@@ -93,7 +93,7 @@ class DatasetConfig(Files, Roles):
         return self
 
 
-class ModelConfig(Section):
+class ModelConfig(Keys):
     """Written flat: every key but `name` and `label` is a setting of the model."""
 
     name: str
@@ -117,12 +117,12 @@ class ModelConfig(Section):
         return {"name": self.name, "label": self.label, **self.settings}
 
 
-class McNemarConfig(Section):
+class McNemarConfig(Keys):
     test: Literal["midp", "exact", "asymptotic"] = "midp"
     alpha: Fraction = 0.05
 
 
-class Config(Section):
+class Config(Keys):
     dataset: Annotated[DatasetConfig, BeforeValidator(_named)]
     model: ModelConfig = ModelConfig.model_validate("auto")
     compare: Annotated[list[ModelConfig], BeforeValidator(as_list)] = []

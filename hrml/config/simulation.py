@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from hrml.config.roles import Section, as_list
+from hrml.config.roles import Keys, as_list
 from hrml.config.schema import Seed
 
 Size = Annotated[int, Field(ge=3, le=3000, multiple_of=3)]
@@ -12,7 +12,7 @@ Count = Annotated[int, Field(gt=0, le=10_000)]
 Learner = Literal["csa", "es"]
 
 
-class SimulationConfig(Section):
+class SimulationConfig(Keys):
     """The defaults are the paper's sweep."""
 
     neurons: Annotated[list[Size], BeforeValidator(as_list), Field(min_length=1)] = [
