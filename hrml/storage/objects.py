@@ -53,7 +53,8 @@ def _flatten(value: Any) -> Any:
         return csr_array(value)
     if (location := f"{kind.__module__}:{kind.__name__}") not in _NAMES:
         raise Invalid(f"the class {location} is not declared")
-    fields = {name: item for name, item in vars(value).items() if not _is_cache(kind, name)}
+    # Sorted, since an object that has come from a worker holds its attributes in another order.
+    fields = {name: vars(value)[name] for name in sorted(vars(value)) if not _is_cache(kind, name)}
     return Record(_NAMES[location], _flatten(fields))
 
 

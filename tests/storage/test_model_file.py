@@ -242,3 +242,11 @@ def test_a_format_1_coder_that_has_lost_a_title_is_refused(tmp_path, shortened):
     (lost[0] if shortened == "levels" else lost).pop()
     with pytest.raises(HrmlError, match="do not fit together"):
         load_model(pack(tmp_path / "m.hrml", members | {"content.json": content}))
+
+
+def test_the_order_of_an_objects_attributes_does_not_change_the_file(new, tmp_path):
+    model = load_model(new)
+    estimator = model.final.estimator
+    estimator.__dict__ = dict(reversed(vars(estimator).items()))
+    save_model(model, file := tmp_path / "model.hrml")
+    assert file.read_bytes() == new.read_bytes()
