@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from hrml.datasets.dataset import FILE_DATE
 from hrml.datasets.file_dates import dates_of_files
+from hrml.datasets.regions import read_by_region
 from hrml.errors import HrmlError
 from hrml.lexicon import concepts, is_person_id, words
 from hrml.lexicon.terms import content_words
@@ -45,8 +47,12 @@ def stack(paths: Sequence[Path], tables: Sequence[pd.DataFrame]) -> pd.DataFrame
     if dates and FILE_DATE not in headers:
         parts = [part.assign(**{FILE_DATE: date}) for part, date in zip(parts, dates, strict=True)]
     stacked = pd.concat(parts, ignore_index=True)
-    separators = {table.attrs.get("separator") for table in tables}
-    stacked.attrs = tables[-1].attrs if len(separators) == 1 else {}
+    separators = [table.attrs.get("separator") for table in tables]
+    stacked.attrs = tables[-1].attrs if len(set(separators)) == 1 else {}
+    if {",", ";"} <= set(separators):
+        has_semicolons = np.repeat([mark == ";" for mark in separators], list(map(len, parts)))
+        stacked, guesses = read_by_region(stacked, has_semicolons)
+        notes += guesses
     stacked.attrs["notes"] = (f"{len(parts)} files are read as one table.", *dict.fromkeys(notes))
     return stacked
 

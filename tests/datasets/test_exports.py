@@ -5,6 +5,7 @@ from hrml.datasets.catalogue import data_hash, load_dataset
 from hrml.datasets.exports import match_headers
 from hrml.datasets.paths import name_of
 from hrml.errors import HrmlError
+from hrml.tables.cells import CellParser
 
 
 def test_headers_match_by_spelling_or_by_plain_likeness():
@@ -73,3 +74,14 @@ def test_mistakes_in_paths_are_named(folder):
     (folder / "pay.csv").write_text("Employee ID,From,Amount,Currency\n1,2024-01-01,5,EUR\n")
     with pytest.raises(HrmlError, match="under 'join'"):
         load_dataset(DatasetConfig(path=folder))
+
+
+def test_files_from_two_regions_are_each_read_in_their_own_way(tmp_path):
+    (tmp_path / "de.csv").write_text("Code;Pay;Hired\n01;52.000;01.02.2024\n02;61.500;03.04.2024\n")
+    (tmp_path / "us.csv").write_text("Code,Pay,Hired\n03,48000.5,01/25/2024\n04,51000,02/03/2024\n")
+    table = load_dataset(DatasetConfig(path=tmp_path)).table
+    typed = CellParser({"Pay": "number", "Hired": "date"}).parse(table)
+    assert typed["Pay"].tolist() == [52000, 61500, 48000.5, 51000]
+    assert typed["Hired"].dt.strftime("%m-%d").tolist() == ["02-01", "04-03", "01-25", "02-03"]
+    assert table["Code"].tolist() == ["01", "02", "03", "04"]
+    assert any("read on their own" in note for note in table.attrs["notes"])
