@@ -2,14 +2,17 @@
 
 import shutil
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pyarrow
 
 from hrml.config.load import load_config
 from hrml.config.schema import Config
 from hrml.datasets.catalogue import load_dataset
+from hrml.datasets.dataset import Dataset
 from hrml.evaluation.run import Run, Summary
 from hrml.experiment.folder import open_folder, put
 from hrml.experiment.manifest import fingerprint, manifest_of
@@ -72,7 +75,7 @@ def train(
     for model in config.models:
         entry_of(model.name)
     progress("Reading and checking the data", 0, 1)
-    manifest, (protocols, summary) = manifest_of(config), _plan(config)
+    manifest, protocols, summary = _read_and_plan(config)
     pyarrow.default_memory_pool().release_unused()
     progress("Reading and checking the data", 1, 1)
 
@@ -128,9 +131,18 @@ def conclude(
     return run
 
 
-def _plan(config: Config) -> tuple[list[Protocol], Summary]:
-    """The protocols, the most trustworthy last. The file's own cells can then leave memory."""
+def _read_and_plan(config: Config) -> tuple[dict[str, Any], list[Protocol], Summary]:
+    """The file's own cells leave memory on return. Another core hashes the file meanwhile."""
     dataset = load_dataset(config.dataset)
+    with ThreadPoolExecutor(1) as thread:
+        manifest, protocols = thread.submit(manifest_of, config), _protocols(config, dataset)
+    target = protocols[-1].outcome.target
+    summary = Summary(dataset.name, dataset.synthetic, target, list(dataset.notes))
+    return manifest.result(), protocols, summary
+
+
+def _protocols(config: Config, dataset: Dataset) -> list[Protocol]:
+    """The most trustworthy is last."""
     protocols: list[Protocol] = []
     if "paper" in config.protocols:
         protocols.append(AsPublished(config, dataset))
@@ -141,5 +153,4 @@ def _plan(config: Config) -> tuple[list[Protocol], Summary]:
         )
     for model in config.models:
         build_estimator(model, config.seed, protocols[-1].outcome)
-    target = protocols[-1].outcome.target
-    return protocols, Summary(dataset.name, dataset.synthetic, target, list(dataset.notes))
+    return protocols

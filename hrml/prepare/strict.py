@@ -25,7 +25,7 @@ from hrml.prepare.roles.segments import find_segments
 from hrml.prepare.schema import Schema, file_day, iso_day
 from hrml.prepare.screening import screen_columns
 from hrml.prepare.target import read_target
-from hrml.tables.cells import Kind
+from hrml.tables.cells import Kind, in_percent
 from hrml.tables.read import notes_of
 from hrml.validation.folds import FOLDS, assign_folds, fold_splits
 from hrml.validation.rows import Rows
@@ -40,11 +40,7 @@ LARGE_ROWS = 200_000
 def prepare(dataset: Dataset, seed: int = 0) -> Prepared:
     data = (prepare_exits if is_history(dataset) else prepare_table)(dataset, seed)
     numbers = dataset.table.head(_GLANCE).filter(list(data.rows.X.select_dtypes("number")))
-    written = numbers.select_dtypes(["str", "object"]).items()
-    percentages = [
-        name for name, cells in written if cells.dropna().astype(str).str.contains("%").mean() > 0.5
-    ]
-    return replace(data, percentages=percentages)
+    return replace(data, percentages=[name for name, cells in numbers.items() if in_percent(cells)])
 
 
 def prepare_table(dataset: Dataset, seed: int = 0) -> Prepared:

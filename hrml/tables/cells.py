@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from hrml.errors import HrmlError
 from hrml.tables.columns import find_column
-from hrml.tables.texts import as_text, distinct, holds_any
+from hrml.tables.texts import as_text, distinct, holds_any, joined_bytes
 from hrml.tables.values.candidates import Candidates
 from hrml.tables.values.categories import as_categories
 from hrml.tables.values.conventions import Convention, Defaults, decimal_defaults
@@ -24,7 +24,15 @@ from hrml.tables.values.scale import Scale, ScaleCheck
 from hrml.tables.values.typed import is_typed_number, typed_dates, typed_numbers
 from hrml.threads import in_threads
 
-__all__ = ["CellParser", "Kind", "Notation", "infer_kind", "learn_notation", "parse_date"]
+__all__ = [
+    "CellParser",
+    "Kind",
+    "Notation",
+    "in_percent",
+    "infer_kind",
+    "learn_notation",
+    "parse_date",
+]
 
 _REMEDIES = {
     "number": "Save the column without thousands marks and with other than three decimals, "
@@ -209,6 +217,12 @@ def learn_notation(
     parser = CellParser({name: kind for name, kind in kinds.items() if kind != "category"})
     notation = parser.notation(parser.parse(table))
     return notation.of_columns({name: name for name in kept}), parser.notes()
+
+
+def in_percent(cells: pd.Series) -> bool:
+    """Whether most of the numbers are written with a per cent sign."""
+    texts = as_text(cells)
+    return 2 * joined_bytes(texts).count(b"%") > len(texts) - texts.null_count
 
 
 def _in_words(value: np.datetime64 | float) -> str:

@@ -15,8 +15,10 @@ from hrml.prepare.identity.agreement import (
     sample_rows,
 )
 from hrml.tables.cells import infer_kind
+from hrml.threads import by_column, in_threads
 
 _DATE = re.compile(r"\d{1,4}[-/. 年]\w{1,9}[-/. 月]\d{1,4}")
+_OF_KEYS = {"person", "person_id", "code", "number", "name", "name_part", "contact"}
 _GLANCE = 1_000
 _FIXED = 0.8
 """The kappa from which a column counts as the same in all of a key's rows."""
@@ -58,15 +60,14 @@ def _id_by_behaviour(table: pd.DataFrame, free: list[str], target: str) -> str |
 
     A manager or a job fixes attributes too, but not the outcome, a sex or a date of hire.
     """
-    keys = [name for name in free if _could_be_a_key(name, table[name])]
+    keys = [name for name, could in by_column(_could_be_a_key, table[free]).items() if could]
     personal = [
         name
         for name, cells in (table.items() if keys else ())
         if name == target or is_personal(name, _holds_dates(cells))
     ]
-    rows = sample_rows(table)
-    keys = [name for name in keys if personal and _fixed_by(table, name, personal, rows).any()]
-    fixed = {name: _fixed_by(table, name, list(table.columns), rows) for name in keys}
+    keys = [key for key, kappas in _fixed_by(table, keys, personal).items() if kappas.any()]
+    fixed = _fixed_by(table, keys, list(table.columns))
     ranks = {
         name: (np.count_nonzero(kappas), table[name].nunique())
         for name, kappas in fixed.items()
@@ -76,20 +77,27 @@ def _id_by_behaviour(table: pd.DataFrame, free: list[str], target: str) -> str |
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _fixed_by(table: pd.DataFrame, key: str, columns: list[str], rows: np.ndarray) -> np.ndarray:
-    """The kappa of each of the other columns under this key, or 0 where it is not fixed."""
-    others = [name for name in columns if name != key]
-    agreement = Agreement(table[[key, *others]].iloc[rows])
+def _fixed_by(table: pd.DataFrame, keys: list[str], columns: list[str]) -> dict[str, np.ndarray]:
+    """Under each key, the kappa of each of the other columns, or 0 where it is not fixed."""
+    if not (keys and columns):
+        return {}
+    sample = table[list(dict.fromkeys(keys + columns))].iloc[sample_rows(table)]
+    keyed = (sample[list(dict.fromkeys([key, *columns]))] for key in keys)
+    return dict(zip(keys, in_threads(_fixed_by_first, keyed, len(table)), strict=True))
+
+
+def _fixed_by_first(sample: pd.DataFrame) -> np.ndarray:
+    agreement = Agreement(sample)
     sizes = np.bincount(agreement.codes[0] + 1)[1:]
-    if np.sum(sizes > 1) < LEAST_PEOPLE or sizes.max() > 0.1 * len(rows):
-        return np.zeros(len(others))
+    if np.sum(sizes > 1) < LEAST_PEOPLE or sizes.max() > 0.1 * len(sample):
+        return np.zeros(sample.shape[1] - 1)
     kappas = agreement.kappas(agreement.codes[0], errors=0)[1:]
     return np.where(kappas > _FIXED, kappas, 0)
 
 
 def _fixes_at_random(table: pd.DataFrame, key: str, target: str) -> bool:
     """An ID gives the outcome as a leak does, but the next ID's outcome is another matter."""
-    if target not in table or not _fixed_by(table, key, [target], sample_rows(table)).any():
+    if target not in table or not _fixed_by(table, [key], [target])[key].any():
         return False
     once = table[[key, target]].dropna().drop_duplicates(key)
     numbers = pd.to_numeric(once[key], errors="coerce")
@@ -102,9 +110,9 @@ def _holds_dates(cells: pd.Series) -> bool:
     return any(_DATE.match(str(cell)) for cell in cells.array[:3])
 
 
-def _could_be_a_key(header: str, cells: pd.Series) -> bool:
+def _could_be_a_key(cells: pd.Series) -> bool:
     """Text, or whole numbers that are neither round amounts nor counts, under no other meaning."""
-    if concepts(header) - {"person", "person_id", "code", "number", "name", "name_part", "contact"}:
+    if concepts(cells.name) - _OF_KEYS:
         return False
     step = len(cells) // _GLANCE + 1
     codes, values = pd.factorize(cells.array[::step])

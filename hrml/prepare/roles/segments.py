@@ -1,5 +1,8 @@
 """The columns that results are broken down by, and the columns whose values are people."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
 import pandas as pd
 
 from hrml.config.roles import Roles
@@ -64,9 +67,9 @@ def choose_segments(typed: pd.DataFrame, roles: Roles, features: list[str]) -> l
         for name in others
         if mentions(name, concept) and not mentions(name, "rating", "pay")
     ]
-    plain = [name for name in others if 2 < typed[name].nunique() <= _MOST_VALUES]
+    plain = (name for name in others if 2 < typed[name].nunique() <= _MOST_VALUES)
     # Of a code and a name for the same thing, the first is enough.
-    guessed = _distinct(typed, list(dict.fromkeys(places)) or plain)[:_MOST_SEGMENTS]
+    guessed = islice(_distinct(typed, places or plain), _MOST_SEGMENTS)
     chosen = roles.segments or guessed
     return list(dict.fromkeys([*chosen, *managers[:1]]))
 
@@ -90,7 +93,10 @@ def _is_text(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
-def _distinct(typed: pd.DataFrame, names: list[str]) -> list[str]:
+def _distinct(typed: pd.DataFrame, names: Iterable[str]) -> Iterator[str]:
     """Without the columns that divide the rows just as an earlier one does."""
-    divisions = {pd.factorize(typed[name])[0].tobytes(): name for name in reversed(names)}
-    return [name for name in names if name in divisions.values()]
+    divisions = set()
+    for name in names:
+        if (division := pd.factorize(typed[name])[0].tobytes()) not in divisions:
+            divisions.add(division)
+            yield name

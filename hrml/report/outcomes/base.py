@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from hrml.evaluation.groups.cohort import individuals
 from hrml.evaluation.groups.fairness import Selection
@@ -74,7 +75,7 @@ class Reporter(ABC):
         is_staff = [topic.name for topic in self.topics()] == ["Left"]
         has_people = is_staff or run.config.dataset.id or run.summary.protected
         people = individuals(None, run.tested["person"], run.tested.truth)
-        is_distinct = len(np.unique(people)) >= 0.99 * len(people)
+        is_distinct = len(pd.unique(people)) >= 0.99 * len(people)
         return "people" if has_people and is_distinct else "records"
 
 

@@ -126,7 +126,7 @@ def _values(digits: pa.Array, form: _Form, mark: str) -> np.ndarray:
         numbers = concatenated(digits, "e-2").cast(pa.float64()).to_numpy()
     else:
         numbers = digits.cast(pa.float64()).to_numpy() / (100 if form.percent else 1)
-    numbers = np.where(np.isfinite(numbers), numbers, np.nan)
+    numbers = without_infinities(numbers)
     numbers = -numbers if form.negative else numbers
     if form.beyond:  # By half of the last digit, so that `<1` lies between 0 and 1.
         decimals = len(digits[0].as_py().partition(".")[2]) + 2 * form.percent
@@ -152,6 +152,11 @@ def plain_numbers(texts: pa.Array) -> np.ndarray | None:
         numbers = texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+    return without_infinities(numbers)
+
+
+def without_infinities(numbers: np.ndarray) -> np.ndarray:
+    """A copy in which they are missing."""
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from hrml.tables.texts import as_float64
 from hrml.tables.values.dates import without_sentinels
+from hrml.tables.values.numbers import without_infinities
 
 
 def is_typed_number(column: pd.Series) -> bool:
@@ -17,7 +18,7 @@ def is_typed_number(column: pd.Series) -> bool:
 def typed_numbers(cells: pd.Series) -> np.ndarray:
     """Durations are hours, and an infinity is missing."""
     numbers = as_float64(cells / pd.Timedelta(hours=1) if cells.dtype.kind == "m" else cells)
-    return np.where(np.isinf(numbers), np.nan, numbers)
+    return without_infinities(numbers)
 
 
 def typed_dates(cells: pd.Series) -> np.ndarray:
