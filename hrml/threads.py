@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -40,3 +41,9 @@ def in_threads(
 def by_column(do: Callable[[pd.Series], Done], table: pd.DataFrame) -> dict[str, Done]:
     columns = (column for _, column in table.items())
     return dict(zip(table.columns, in_threads(do, columns, len(table)), strict=True))
+
+
+def rows_of(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    """`table.iloc[rows]`."""
+    columns = in_threads(lambda cells: cells[rows], (c.array for _, c in table.items()), len(rows))
+    return pd.DataFrame(dict(zip(table, columns, strict=True)), table.index[rows], copy=False)

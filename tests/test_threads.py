@@ -71,3 +71,12 @@ def test_a_file_is_prepared_alike_on_one_core_and_on_several(cores, monkeypatch,
     pd.testing.assert_frame_equal(alone.rows.X, several.rows.X)
     assert alone.findings == several.findings
     assert repr(alone.schema) == repr(several.schema)
+
+
+@pytest.mark.parametrize("rows", [np.array([2, 0, 0]), np.array([True, False, True]), np.arange(0)])
+def test_rows_are_taken_as_pandas_takes_them(rows):
+    table = pd.DataFrame(
+        {"pay": [1.0, np.nan, 3.0], "team": pd.Categorical([*"aab"]), "note": [1, "x", None]},
+        index=[7, 8, 9],
+    )
+    pd.testing.assert_frame_equal(threads.rows_of(table, rows), table.iloc[rows])

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from hrml.threads import rows_of
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -25,7 +27,7 @@ class Rows:
 
     def take(self, chosen: np.ndarray) -> "Rows":
         return Rows(
-            self.X.iloc[chosen],
+            rows_of(self.X, chosen),
             self.y[chosen],
             self.person[chosen],
             self.source[chosen],

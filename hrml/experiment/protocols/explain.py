@@ -15,6 +15,7 @@ from hrml.pipeline.model import Model
 from hrml.report.breakdown import Breakdown, People
 from hrml.report.outcomes import reporter_of
 from hrml.report.run_tables import HIGHER, LOWER, NEITHER
+from hrml.threads import rows_of
 from hrml.validation.split import FINAL
 
 _REASONED_ROWS = 50_000
@@ -52,7 +53,7 @@ def people_of(held_out: HeldOut) -> People:
         period = pd.factorize(2 * (split if is_dated else split == FINAL) + past)[0]
         cohort = Cohort(person, period, past, split == FINAL)
     X, segments, protected = (
-        frame.iloc[rows].reset_index(drop=True)
+        rows_of(frame, rows).reset_index(drop=True)
         for frame in (data.rows.X, data.segments, data.protected)
     )
     return People(

@@ -34,7 +34,7 @@ def execute(
     finished = (
         on_cluster(work, left, scheduler)
         if scheduler
-        else shared_out(partial(run_task, work), left, jobs)
+        else shared_out(partial(run_task, work), left, jobs, work.array_bytes())
     )
     with closing(finished):
         for task, result in finished:

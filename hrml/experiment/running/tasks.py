@@ -1,5 +1,6 @@
 """A run as independent tasks: one model on one split of one protocol."""
 
+import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -32,6 +33,12 @@ class Work:
     models: list[ModelConfig]
     workers: dict[str, Worker]
     """By protocol."""
+
+    def array_bytes(self) -> int:
+        """The size of all the arrays that it holds, found without copying them."""
+        buffers: list[pickle.PickleBuffer] = []
+        pickle.dumps(self, protocol=5, buffer_callback=buffers.append)
+        return sum(buffer.raw().nbytes for buffer in buffers)
 
 
 def run_task(work: Work, task: Task) -> tuple[Task, Result]:

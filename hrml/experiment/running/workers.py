@@ -27,6 +27,8 @@ Done = TypeVar("Done")
 
 _HEAD_START_SECONDS = 0.5
 """Work that ends sooner than this starts no process."""
+_SENT_BYTES_A_SECOND = 400e6
+"""Nor is a table sent until the work has lasted as long as sending it would."""
 _STARTED_EARLY = 5
 """With this process, enough for five folds and the final model."""
 _IDLE_SECONDS = 300
@@ -50,9 +52,12 @@ def started_early(jobs: int | None, model: str) -> Iterator[None]:
 
 
 def shared_out(
-    do: Callable[[Item], Done], items: Sequence[Item], jobs: int | None
+    do: Callable[[Item], Done], items: Sequence[Item], jobs: int | None, held_bytes: int = 0
 ) -> Generator[Done]:
-    """What `do` gives for each item, as each is finished. `jobs` counts this process too."""
+    """What `do` gives for each item, as each is finished.
+
+    `jobs` counts this process too, and `held_bytes` is the size of the arrays that `do` holds.
+    """
     waiting, finished, ended = deque(items), SimpleQueue[Done | Exception](), threading.Event()
 
     def next_item() -> list[Item]:
@@ -63,7 +68,8 @@ def shared_out(
     def keep_busy(number: int) -> None:
         try:
             with _in_use[number]:
-                if ended.wait(0 if number in _workers else _HEAD_START_SECONDS):
+                starting = 0 if number in _workers else _HEAD_START_SECONDS
+                if ended.wait(max(starting, held_bytes / _SENT_BYTES_A_SECOND)):
                     return
                 # `do` may hold a large table, so it is sent once, before an item depends on it.
                 (worker := _worker(number)).submit(_take_on, do).result()
