@@ -107,7 +107,7 @@ def find_shape(dataset: Dataset) -> tuple[Roles, Layout | None]:
             leaving, statuses.labels_with_exit_dates(typed[status], typed[left])
         )
     if time and not (status or left):
-        status, leaving = _unnamed_status(typed[free], typed[id], typed[time])
+        status, leaving = statuses.status_of_last_rows(typed[free], typed[id], typed[time])
     if status == roles.target and not leaving:
         return roles, None
     status = status if leaving else None
@@ -155,17 +155,6 @@ def _with_unknown(leaving: list[str], behave_so: list[str]) -> list[str]:
     """Adds the values that behave as exits, and whose words say neither leaving nor staying."""
     unknown = (label for label in behave_so if leaving_or_staying(label) is None)
     return list(dict.fromkeys([*leaving, *unknown]))
-
-
-def _unnamed_status(
-    typed: pd.DataFrame, person: pd.Series, time: pd.Series
-) -> tuple[str | None, list[str]]:
-    day = period_ends(time)
-    for name, column in typed.select_dtypes("category").items():
-        few = len(column.cat.categories) <= statuses.MOST_STATUSES
-        if few and (leaving := statuses.labels_of_last_rows(column, person, day)):
-            return name, leaving
-    return None, []
 
 
 def _durations(

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from hrml.history.exports.periods import period_ends
 from hrml.lexicon import (
     consists_of,
     exit_kind,
@@ -52,6 +53,18 @@ def labels_of_last_rows(status: pd.Series, person: pd.Series, day: np.ndarray) -
     final = shares.index[(shares["mean"] > _NEARLY_ALL) & (shares["size"] >= 5)]
     of_most = status[early & is_last].isin(final).mean() > 0.5
     return list(final) if of_most and len(final) < len(shares) <= MOST_STATUSES else []
+
+
+def status_of_last_rows(
+    typed: pd.DataFrame, person: pd.Series, time: pd.Series
+) -> tuple[str | None, list[str]]:
+    """The first column that has such values, and those values."""
+    day = period_ends(time)
+    for name, column in typed.select_dtypes("category").items():
+        few = len(column.cat.categories) <= MOST_STATUSES
+        if few and (leaving := labels_of_last_rows(column, person, day)):
+            return name, leaving
+    return None, []
 
 
 def labels_with_exit_dates(status: pd.Series, left: pd.Series) -> list[str]:

@@ -15,9 +15,11 @@ from hrml.lexicon import (
     concepts,
     consists_of,
     exit_kind,
+    leaving_or_staying,
     mentions,
 )
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
+from hrml.prepare.histories.columns.statuses import status_of_last_rows
 
 _AGREES = 0.9
 _HIRES_LOGGED = _OPEN_ROWS = 0.2
@@ -46,9 +48,7 @@ def find_time(typed: pd.DataFrame, id: str | None) -> tuple[str | None, str | No
         periods, distinct = pd.factorize(column)
         named = mentions(name, "period")
         is_few = len(distinct) < len(typed) / 10
-        if len(distinct) < 2 or not (
-            named or is_few or (id and _opens_with_hires(typed, name, id))
-        ):
+        if len(distinct) < 2 or not (named or is_few or (id and _dates_a_log(typed, name, id))):
             continue
         for key in [id] if id else _possible_keys(typed, len(distinct)):
             people, ids = pd.factorize(typed[key])
@@ -65,11 +65,15 @@ def find_time(typed: pd.DataFrame, id: str | None) -> tuple[str | None, str | No
     return max(ranks, key=ranks.__getitem__, default=(None, id))
 
 
-def _opens_with_hires(typed: pd.DataFrame, name: str, id: str) -> bool:
-    """Whether many people have a row dated on their hire, as in a log of changes."""
+def _dates_a_log(typed: pd.DataFrame, name: str, id: str) -> bool:
+    """Whether people's rows open on their hire date, or close with a word for leaving."""
+    if name not in dated(typed) or not typed[id].duplicated().any():
+        return False
     hires = [other for other in dated(typed) if mentions(other, "hire")]
-    on_hire = typed[hires].eq(typed[name], axis=0).any(axis=1) if name in dated(typed) else []
-    return np.sum(on_hire) > _HIRES_LOGGED * typed[id].nunique()
+    if typed[hires].eq(typed[name], axis=0).any(axis=1).sum() > _HIRES_LOGGED * typed[id].nunique():
+        return True
+    closing = status_of_last_rows(typed.drop(columns=id), typed[id], typed[name])[1]
+    return any(leaving_or_staying(label) == "leaving" for label in closing)
 
 
 def find_side_time(typed: pd.DataFrame, ids: pd.Series, features: Collection[str]) -> str | None:
