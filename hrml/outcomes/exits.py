@@ -131,6 +131,12 @@ class Durations(Exits):
         return estimator.predict_remaining(X, X[self.served].fillna(0).to_numpy(), self.years)
 
 
+def barred_columns(restricted: dict[str, list[int]], kind: int, kinds: int) -> list[str]:
+    """Those that may not serve this kind of exit, from 1; for 0, every one of the `kinds`."""
+    wanted = {kind} if kind else set(range(1, kinds + 1))
+    return [name for name, served in restricted.items() if not wanted <= set(served)]
+
+
 def models_exits(estimator: Any) -> bool:
     return hasattr(estimator, "predict_incidence")
 

@@ -11,7 +11,7 @@ from hrml.history.calendar import as_days
 from hrml.history.features.derive import derive_features
 from hrml.models.hazard.baselines import RecentRate
 from hrml.models.hazard.swings import Swings, learn_swings
-from hrml.outcomes.exits import Exits, models_exits
+from hrml.outcomes.exits import Exits, barred_columns, models_exits
 from hrml.outcomes.follow_up import follow_up
 from hrml.pipeline.build import build_estimator
 from hrml.pipeline.fit import fit_predictor
@@ -88,15 +88,14 @@ def fit_on_history(
             outcome, None, estimator, None, columns=list(known.X), derived=derived
         )
     else:
-        wanted = (
-            {outcome.ranked_kind} if outcome.ranked_kind else {*range(1, len(outcome.kinds) + 1)}
-        )
-        columns = [c for c in known.X if wanted <= set(outcome.restricted.get(c, wanted))]
+        kind, event = outcome.ranked_kind, known.y["event"]
+        barred = barred_columns(outcome.restricted, kind, len(outcome.kinds))
+        columns = [name for name in known.X if name not in barred]
         finished = replace(known, X=known.X[columns]).take(np.flatnonzero(whole))
         predictor = fit_predictor(model, outcome, finished, seed=seed, balance=balance)
         predictor = replace(predictor, columns=columns)
         # Its counts swing as those of its one kind of exit did.
-        y = follow_up(np.isin(known.y["event"], list(wanted)), known.y["time"])
+        y = follow_up(event == kind if kind else event > 0, known.y["time"])
         known = replace(known, y=y)
         estimator = RecentRate(outcome.years).fit(known.X, y, known.person, day=known.day)
 

@@ -104,6 +104,7 @@ def _shown(value: float | str, decimals: int | None, percentage: bool) -> str:
     """Without `decimals`, four significant digits. A year gets no comma."""
     if isinstance(value, str):
         return value
+    value = float(value)  # Rounded in single precision, 1.8 would be shown as 1.79999995.
     if decimals is None:
         return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     if percentage:

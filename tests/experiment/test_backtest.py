@@ -48,6 +48,26 @@ def test_the_list_is_the_current_staff_and_adds_up_to_the_forecast(run):
     assert ranked["reason_1"].head(10).str.endswith("raises the risk").sum() >= 7
 
 
+def test_origins_resume_and_give_the_same_figures_in_two_processes(run, tmp_path):
+    def stop_after_four(label, finished, total):
+        if label.startswith("Training") and finished == 4:
+            raise KeyboardInterrupt
+
+    config, labels = run.parent / "history.yaml", []
+    with pytest.raises(KeyboardInterrupt):
+        hrml.train(config, tmp_path, jobs=2, progress=stop_after_four)
+    hrml.train(config, tmp_path, jobs=2, progress=lambda label, *_: labels.append(label))
+    assert "Training (4 tasks resumed)" in labels
+    for name in ("metrics.csv", "ranked.csv", "forecast.csv", "backtest.csv"):
+        assert (tmp_path / name).read_bytes() == (run / name).read_bytes()
+
+
+def test_reasons_give_derived_values_with_few_digits(run):
+    reasons = pd.read_csv(run / "ranked.csv").filter(like="reason").stack().dropna()
+    assert reasons.str.contains(r" the .* = -?\d+\.\d").any()
+    assert not reasons.str.contains(r"\.\d{5}").any()
+
+
 def test_the_score_is_the_mean_over_the_origins_of_who_really_left(run):
     predictions = pd.read_parquet(run / "predictions.parquet").query("model == 'auto'")
     table, areas = as_exported_on("2024-12-31"), []
@@ -135,6 +155,7 @@ def test_durations_are_scored_by_concordance_and_rank_the_stayers(hrml_cli):
         metrics["auto", "concordance"] > 0.6
         and metrics["auto", "brier"] < metrics["last_rate", "brier"]
     )
+    assert metrics["last_rate", "balanced_accuracy"] == 0.5
     ranked = pd.read_csv("results/staff/ranked.csv").set_index("Employee ID")
     assert set(ranked.index) == set(staff.query("Left == 'No'")["Employee ID"])
     hrml_cli("predict", "results/staff/model.hrml", "staff.csv", "-o", "out.csv")

@@ -51,11 +51,7 @@ def _counts(
         people = np.bincount(codes, minlength=len(found))
         for k, kind in enumerate(names):
             frame = {"by": by, "segment": found, "kind": kind, "people": people}
-            frame |= {
-                "expected": expected[:, k],
-                "low": low[:, k],
-                "high": high[:, k].clip(max=people),
-            }
+            frame |= {"expected": expected[:, k], "low": low[:, k], "high": high[:, k]}
             if event is not None:
                 left, chance = (
                     (event == k, chances[:, k - 1]) if k else (event > 0, chances.sum(axis=1))

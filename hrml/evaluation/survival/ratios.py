@@ -9,6 +9,7 @@ from scipy.special import ndtri
 
 from hrml.evaluation.survival.segments import ANY, BLANK
 from hrml.history.features.peers import until_next_day
+from hrml.outcomes.exits import barred_columns
 from hrml.validation.rows import Rows
 
 COLUMNS = ["column", "level", "kind", "ratio", "low", "high"]
@@ -41,8 +42,7 @@ def hazard_ratio_frame(
     names, found = [ANY, *kinds] if len(kinds) > 1 else [ANY], []
     for k, kind in enumerate(names):
         left = y["event"] == k if k else y["event"] > 0
-        wanted = {k} if k else set(range(1, len(kinds) + 1))
-        barred = [name for name, served in (restricted or {}).items() if not wanted <= set(served)]
+        barred = barred_columns(restricted or {}, k, len(kinds))
         chosen, offset = _sample(left, followed & np.isin(strata, strata[left]))
         most = min(MOST_TERMS, left.sum() // EXITS_PER_TERM)
         terms = _terms(rows.X.iloc[chosen].drop(columns=barred), left[chosen], tenure, most)

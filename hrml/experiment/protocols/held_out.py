@@ -84,7 +84,9 @@ class HeldOut:
             return decision
         # With dates, the staff of the day itself are the best guide, and their outcomes are unused.
         dated = len(split.test) and (split.origin is not None or number == FINAL)
-        alike = result["estimates"] if dated else estimates[others]
+        # A model that tells nobody apart would otherwise flag all of one fold and none of the next.
+        is_flat = len(split.test) > 1 and not np.ptp(result["estimates"][:, outcome.flagged])
+        alike = result["estimates"] if dated or is_flat else estimates[others]
         decision = decision.flagging_the_expected(outcome.flagged, alike)
         if self.cut_rule in ("balanced", "given"):
             chance = self._config.cut if isinstance(self._config.cut, float) else result["share"]

@@ -74,10 +74,6 @@ class Strict(Protocol):
         explainer = Explainer(model, Batch(people.X, people.split), people.answers.predicted)
         if not data.schema.text:
             model = replace(model, evidence=evidence_of(model, main, explainer))
-        # Where nobody is recognised, only the last origin's model has a later use.
-        saved_folds = model.folds if model.recogniser else model.folds[-1:]
-        save_model(replace(model, folds=saved_folds), stage / MODEL)
-
         ranked = ranked_list(model, main, explainer)
         who = data.who.loc[data.rows.source[ranked.index]]
         put(stage, {RANKED: render_csv(with_added(who, ranked), like=data.who)})
@@ -101,7 +97,7 @@ class Strict(Protocol):
             label: [results[number]["details"] for number in range(len(data.splits))]
             for label, results in finished.items()
         }
-        write = partial(_write_workbook_and_rows, stage, contents, self.data)
+        write = partial(_write_files, stage, model, contents, self.data)
         return Conclusion(Results(data.outcome, predictions, details), summary, write)
 
     def _with_features(self, results: dict[int, Result]) -> Prepared:
@@ -141,12 +137,18 @@ class Strict(Protocol):
         return Profile.learn(self.data.rows.X)
 
 
-def _write_workbook_and_rows(stage: Path, contents: Contents, data: Prepared, run: Run) -> None:
-    # Arrow writes while Python is busy with the workbook.
+def _write_files(stage: Path, model: Model, contents: Contents, data: Prepared, run: Run) -> None:
+    # Where nobody is recognised, only the last origin's model has a later use.
+    model = replace(model, folds=model.folds if model.recogniser else model.folds[-1:])
+    # zlib and Arrow write while Python is busy with the workbook.
     with ThreadPoolExecutor(1) as thread:
-        saved = thread.submit(save_prepared, data, stage / PREPARED)
+        saving = [
+            thread.submit(save_model, model, stage / MODEL),
+            thread.submit(save_prepared, data, stage / PREPARED),
+        ]
         write_workbook(stage / WORKBOOK, run, contents)
-        saved.result()
+        for each in saving:
+            each.result()
 
 
 def _fit(

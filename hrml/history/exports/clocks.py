@@ -24,6 +24,8 @@ def careers_of(
     since: np.datetime64 | None,
 ) -> Careers:
     if stints is not None:
+        # Whoever left before the first snapshot is not in the file.
+        since = as_days(stints.entry.min()) if since is None else since
         last = stints.drop_duplicates("person", keep="last")
         left = np.full(records.person.max() + 2, NO_DAY)
         left[last.person[last.exit]] = as_days(last.end[last.exit])

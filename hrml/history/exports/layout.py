@@ -54,6 +54,11 @@ class Layout:
         return replace(self, columns=columns, features=features, notation=notation)
 
     @property
+    def exits_from_service(self) -> bool:
+        """Whether a roster's exit dates come from its hire dates and a service that stopped."""
+        return bool(self.tenure and self.hired and self.status and not self.left)
+
+    @property
     def bookkeeping(self) -> list[str]:
         """The columns that say who and when, and so describe nobody."""
         roles = (self.id, self.time, self.time_part, self.left, self.status, self.reason)

@@ -11,7 +11,7 @@ from hrml.history.exports.export_day import export_day
 from hrml.history.exports.kinds import choose_kinds, kind_numbers
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.periods import in_years, usual_months
-from hrml.history.exports.records import counted, read_records
+from hrml.history.exports.records import notes_of_counts, read_records
 from hrml.history.exports.roster import read_roster
 from hrml.history.exports.sides import Side, joined, side_rows
 from hrml.history.exports.snapshots.days import snapshot_days
@@ -67,9 +67,8 @@ def read_history(
         notes = followed.notes
     stints, seen = followed.stints, followed.observations
     already = stints.end.eq(exported) & ~stints.current & ~stints.exit
-    notes += counted(
-        {"people have a leaver's status and a later exit date, and are not ranked": already}
-    )
+    leaving = "[person has|people have] a leaver's status and a later exit date"
+    notes += notes_of_counts({f"{leaving}, and [is|are] not ranked": already})
 
     since = exits_kept_from(stints, exported) if learning else None
     if since is not None and len(lists):

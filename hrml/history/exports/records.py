@@ -1,10 +1,12 @@
 """A table's rows as facts about employment, and the stints that they add up to."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from hrml.grammar import counted
 from hrml.history.calendar import NO_DAY, ONE_DAY, as_days
 from hrml.history.exports.layout import Layout
 from hrml.history.history import Observations
@@ -13,6 +15,7 @@ from hrml.tables.columns import spelling_key
 
 SHORT_BREAK = 31 * ONE_DAY
 """Starting again within this time of an exit is a transfer or a renewal."""
+_ONE_OR_MANY = re.compile(r"\[([a-z ]+)\|([a-z ]+)\]")
 
 
 @dataclass(frozen=True)
@@ -117,5 +120,10 @@ def describes_a_post(header: str) -> bool:
     return mentions(header, "job", "grade", "department", "site", "pay")
 
 
-def counted(notes: dict[str, np.ndarray]) -> list[str]:
-    return [f"{rows.sum():,} {what}." for what, rows in notes.items() if rows.any()]
+def notes_of_counts(notes: dict[str, np.ndarray]) -> list[str]:
+    """A sentence for each set of rows that has any. `[row has|rows have]` agrees with the count."""
+    counts = ((what, int(rows.sum())) for what, rows in notes.items() if rows.any())
+    return [
+        counted(count, *(_ONE_OR_MANY.sub(form, what) for form in (r"\1", r"\2"))) + "."
+        for what, count in counts
+    ]

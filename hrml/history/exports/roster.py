@@ -14,8 +14,8 @@ from hrml.history.exports.records import (
     SHORT_BREAK,
     Followed,
     Records,
-    counted,
     holds_years,
+    notes_of_counts,
     row_hashes,
     stints,
 )
@@ -36,7 +36,7 @@ def read_roster(
     if layout.hired and np.isnat(records.hired).all():
         raise HrmlError(f"'{layout.hired}' holds no dates. Name the hire dates under 'hired'.")
     notes = []
-    if layout.tenure and layout.hired and layout.status and not layout.left:
+    if layout.exits_from_service:
         service = typed[layout.tenure].to_numpy() / layout.units_in_year
         records, made = _with_exits_from_service(records, service)
         exported = made if exported is None else exported
@@ -62,18 +62,18 @@ def read_roster(
     early = records.here & (records.hired > exported)
     start = np.where(records.hired - exported > _LONGEST_WAIT, NO_DAY, exported)
     records = replace(records, hired=np.where(early, start, records.hired))
-    notes += counted({"rows start after the export's day, but are staff by their status": early})
+    starters = "[row starts|rows start] after the export's day, but [is|are] staff by the status"
+    notes += notes_of_counts({starters: early})
     records, found = _without_false_exits(records, exported)
     rows, unusable = _usable_rows(records, exported)
     if not len(rows):
         raise HrmlError(f"Nobody in the file had been hired by {exported}. {' '.join(unusable)}")
     found_stints, seen = _roster_stints(records, rows, columns, exported)
-    notes += found + unusable
-    notes += counted(
-        {
-            "exits are followed within a month by another post, so they are transfers": found_stints.resumes
-        }
+    transfers = (
+        "[exit is|exits are] followed within a month by another post, so "
+        "[it is a transfer|they are transfers]"
     )
+    notes += found + unusable + notes_of_counts({transfers: found_stints.resumes})
     if overlapping := len(rows) - len(found_stints):
         notes.append(
             f"{overlapping:,} {agreeing(overlapping, 'row overlaps', 'rows overlap')} another post of "
@@ -96,12 +96,13 @@ def _without_false_exits(records: Records, exported: np.datetime64) -> tuple[Rec
     left = records.left
     planned = left > exported
     old = ~planned & ((left < records.hired) | records.here & ~np.isnat(left))
+    plans = "so [it is a plan|they are plans] and not [an exit|exits]"
     notes = {
-        "exit dates lie after the export's day, so they are plans and not exits": planned,
-        "rows have an exit before their hire date or with an active status, and count as "
-        "rehired since": old & ~records.gone,
+        f"exit [date lies|dates lie] after the export's day, {plans}": planned,
+        "[row has|rows have] an exit before the hire date or with an active status, and "
+        "[counts|count] as rehired since": old & ~records.gone,
     }
-    return replace(records, left=np.where(old, NO_DAY, left)), counted(notes)
+    return replace(records, left=np.where(old, NO_DAY, left)), notes_of_counts(notes)
 
 
 def _with_exits_from_service(
@@ -120,22 +121,21 @@ def _with_exits_from_service(
 
 
 def _usable_rows(records: Records, exported: np.datetime64) -> tuple[np.ndarray, list[str]]:
-    no_id = records.person < 0
-    undated = np.isnat(records.hired) & (records.gone | (records.left <= exported))
-    faults = {
-        "rows have no ID and are left out": no_id,
-        "rows of former staff have no hire date, and are left out": undated & ~no_id,
-        "rows start after the export's day and are left out": records.hired > exported,
-        "rows have a leaver's status but no exit date since their hire, and are left out": records.gone
-        & np.isnat(records.left)
-        & ~undated,
+    no_id, no_hire = records.person < 0, np.isnat(records.hired)
+    undated = no_hire & (records.gone | (records.left <= exported))
+    later, no_exit = records.hired > exported, records.gone & np.isnat(records.left) & ~undated
+    usable, out = ~(no_id | undated | later | no_exit), "and [is|are] left out"
+    unlearned = "so [it is|they are] ranked but not learned from"
+    notes = {
+        f"[row has|rows have] no ID {out}": no_id,
+        f"[row|rows] of former staff [has|have] no hire date, {out}": undated & ~no_id,
+        f"[row starts|rows start] after the export's day {out}": later,
+        f"[row has|rows have] a leaver's status but no exit date since the hire, {out}": no_exit,
+        f"[row|rows] of current staff [has|have] no hire date, {unlearned}": (
+            usable & no_hire & ~no_hire.all()
+        ),
     }
-    usable = ~np.any(list(faults.values()), axis=0)
-    unknown = usable & np.isnat(records.hired) & ~np.isnat(records.hired).all()
-    faults["rows of current staff have no hire date, so they are ranked but not learned from"] = (
-        unknown
-    )
-    return np.flatnonzero(usable), counted(faults)
+    return np.flatnonzero(usable), notes_of_counts(notes)
 
 
 def _roster_stints(

@@ -8,7 +8,7 @@ from pandas.api.extensions import ExtensionArray
 
 from hrml.errors import HrmlError
 from hrml.history.calendar import person_days
-from hrml.history.exports.records import counted, row_hashes
+from hrml.history.exports.records import notes_of_counts, row_hashes
 from hrml.history.history import Observations
 from hrml.tables.columns import spelling_key
 
@@ -44,7 +44,9 @@ def side_rows(sides: list[Side], ids: pd.Index) -> tuple[list[Observations], lis
     for side in sides:
         person = positions_of(side.id, ids, side.name)
         unusable = (person < 0) | np.isnat(side.day)
-        notes += counted({f"rows of {side.name} have no date or no known ID": unusable})
+        notes += notes_of_counts(
+            {f"[row|rows] of {side.name} [has|have] no date or no known ID": unusable}
+        )
         rows = np.flatnonzero(~unusable)
         keys = person_days(person[rows], side.day[rows])
         rows = rows[np.lexsort((row_hashes(side.columns, rows), keys))]

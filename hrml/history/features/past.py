@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hrml.history.calendar import as_days, person_days
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 
 SLACK_DAYS = 5
@@ -14,8 +15,7 @@ class Past:
     """Finds each row's earlier rows. Values go in and come out in the rows' own order."""
 
     def __init__(self, person: np.ndarray, day: np.ndarray) -> None:
-        days = day.astype("datetime64[D]").astype(np.int64)
-        key = (person.astype(np.int64) << 20) + days - days.min(initial=0)
+        key = person_days(person, as_days(day))
         self._order = np.argsort(key, kind="stable")
         self._place = np.argsort(self._order)
         self._key = key[self._order]

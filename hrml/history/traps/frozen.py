@@ -44,35 +44,36 @@ class Careers:
         """The time since the exit; 0 for stayers."""
         return self.since_hire - self.service
 
-    @property
-    def exits_are_recent(self) -> bool:
-        return bool(self.ago[self.left].mean() < _RECENT_YEARS)
-
     def take(self, rows: np.ndarray) -> "Careers":
         return Careers(*(values[rows] for values in vars(self).values()))
 
 
-def frozen_at_exit(column: pd.Series, careers: Careers) -> str | None:
-    """The reason to think that the column would tell, of a past day, who was going to leave."""
-    missing = column.isna().to_numpy()
+def frozen_at_exit(column: pd.Series, careers: Careers, *, in_roster: bool = True) -> str | None:
+    """The reason to think that the column would tell, of a past day, who was going to leave.
+
+    What never changes in snapshots is more likely a true trait, so a faint sign is not enough.
+    """
+    header, missing, ago = str(column.name), column.isna().to_numpy(), careers.ago[careers.left]
+    wary = in_roster and ago.sum() < _RECENT_YEARS * len(ago)
     if _dates_the_exit(missing.astype(float), careers, np.ones(len(column), dtype=bool)):
         return "whether it is filled in depends on how long ago a person left"
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy(np.int64) + 1
-        is_place = mentions(str(column.name), "site", "department") and not mentions(
-            str(column.name), "manager"
-        )
-        if _has_defunct_values(codes, careers.left, _CLOSED if is_place else _DEFUNCT):
+        may_close = mentions(header, "site", "department") or not in_roster
+        most = _CLOSED if may_close and not mentions(header, "manager") else _DEFUNCT
+        if _has_defunct_values(codes, careers.left, most):
             return "many leavers have values that nobody has today, so it stopped at their exit"
         score = _usual_service(codes, careers)
     else:
         score = column.rank(pct=True).to_numpy()
-        if _dates_the_exit(score, careers, ~missing, is_pay=mentions(str(column.name), "pay")):
+        if _dates_the_exit(score, careers, ~missing, wary and mentions(header, "pay")):
             return _STOPPED
-    return _STOPPED if _fits_service_at_exit(score, careers, ~missing) else None
+    return _STOPPED if _fits_service_at_exit(score, careers, ~missing, wary) else None
 
 
-def _fits_service_at_exit(score: np.ndarray, careers: Careers, known: np.ndarray) -> bool:
+def _fits_service_at_exit(
+    score: np.ndarray, careers: Careers, known: np.ndarray, wary: bool
+) -> bool:
     """Learns how the score runs with service among stayers, and tries both clocks on leavers."""
     stayers, leavers = known & ~careers.left, known & careers.left
     if min(stayers.sum(), leavers.sum()) < _LEAST:
@@ -92,7 +93,7 @@ def _fits_service_at_exit(score: np.ndarray, careers: Careers, known: np.ndarray
     by_exit, by_export = (
         np.interp(clock[leavers], knots, curve) for clock in (careers.service, careers.since_hire)
     )
-    if careers.exits_are_recent and abs(slope) > _CLEAR * error:
+    if wary and abs(slope) > _CLEAR * error:
         behind, if_frozen = (
             np.sign(slope) * np.mean(by_export - v) for v in (score[leavers], by_exit)
         )
@@ -110,7 +111,7 @@ def _fits_service_at_exit(score: np.ndarray, careers: Careers, known: np.ndarray
 
 
 def _dates_the_exit(
-    score: np.ndarray, careers: Careers, known: np.ndarray, *, is_pay: bool = False
+    score: np.ndarray, careers: Careers, known: np.ndarray, wary: bool = False
 ) -> bool:
     """Whether, at equal service, earlier leavers differ from later ones as no cohorts do today.
 
@@ -127,7 +128,7 @@ def _dates_the_exit(
     gap, ago = score[leavers].mean() - score[stayers].mean(), careers.ago[leavers].mean()
     doubt = score[known].std() / np.sqrt(leavers.sum())
     missed_rises = gap < -_LIKELY * doubt and drift < 0 and (drift - _LIKELY * error) * ago < gap
-    if is_pay and careers.exits_are_recent and missed_rises:
+    if wary and missed_rises:
         return True
     agrees = abs(gap) > _SURE * doubt and 0.6 < drift * ago / gap < 2
     return bool(abs(drift) > (_LIKELY if agrees else _VERY_SURE) * error and cohorts / drift < 0.5)

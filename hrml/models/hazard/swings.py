@@ -57,7 +57,8 @@ class Swings:
             swing = np.hypot(swing, self.segment.get(by, USUAL_SWING))
         expected, noise = _moments(_with_any(chances), segment)
         low, high = _count_range(expected, noise + (swing * expected) ** 2)
-        return expected, np.minimum(low, expected), np.maximum(high, expected)
+        people = np.bincount(segment, minlength=1)[:, None]
+        return expected, np.minimum(low, expected), np.minimum(np.maximum(high, expected), people)
 
 
 def learn_swings(model: ExitModel, rows: Rows, segments: pd.DataFrame) -> Swings:

@@ -72,7 +72,8 @@ def prepare_durations(dataset: Dataset, roles: Roles, layout: Layout, seed: int)
 
     described = typed.drop(columns=[name for name in layout.bookkeeping if name != layout.id])
     roles, found = with_protected(roles, described)
-    person, copies = find_people(described, roles, left, seek_copies=dataset.seek_copies)
+    with_service = typed[[*described, layout.tenure]]
+    person, copies = find_people(with_service, roles, left, seek_copies=dataset.seek_copies)
     layout = _with_age_column(layout, described, roles, y["time"])
     features, screened = _choose_features(described, layout, roles, y, person)
     features, screened, age = with_age(features, screened, roles, layout)

@@ -10,6 +10,7 @@ from hrml.history.calendar import as_days, years_between
 from hrml.history.exports.clocks import FIRST_SEEN
 from hrml.history.exports.read import Export
 from hrml.history.history import Observations, Staff
+from hrml.history.landmarks import first_day
 from hrml.history.traps.frozen import Careers, frozen_at_exit, is_service
 from hrml.history.traps.rewritten import closed_afterwards, thinned_afterwards
 from hrml.lexicon import mentions
@@ -108,8 +109,7 @@ def _last_rows(rows: Observations) -> np.ndarray:
 def _written_with_hindsight(export: Export, table: pd.DataFrame, rows: np.ndarray) -> list[Finding]:
     """Of the columns that have one value for a whole spell, those that it cannot have had then.
 
-    `rows` are the main table's, one for each of `table`. What never changes in snapshots is more
-    likely a true trait, so less is asked of it there.
+    `rows` are the main table's, one for each of `table`.
     """
     if table.empty:
         return []
@@ -123,9 +123,7 @@ def _written_with_hindsight(export: Export, table: pd.DataFrame, rows: np.ndarra
         if layout.hired and is_service(column, careers):
             message = f"'{name}' is worked out afresh for each day, from '{layout.hired}'."
             findings.append(Finding("recomputed", message, (name,)))
-        elif (not layout.time or mentions(name, "tenure")) and (
-            reason := _unknown_then(column, careers, export.history.exported)
-        ):
+        elif reason := _unknown_then(column, careers, export):
             reasons[name] = reason
         elif not layout.time or _could_be_an_exit_detail(column):
             suspects.append(name)
@@ -150,14 +148,20 @@ def _is_fixed(column: pd.Series, person: np.ndarray) -> bool:
     )
 
 
-def _unknown_then(column: pd.Series, careers: Careers, exported: pd.Timestamp) -> str | None:
+def _unknown_then(column: pd.Series, careers: Careers, export: Export) -> str | None:
     """Why a column that was recorded once cannot stand for the days before."""
+    history, in_roster = export.history, not export.layout.time
     if column.dtype.kind == "M":
-        ago = years_between(as_days(column), as_days(exported))
-        if np.sum(ago < careers.since_hire - 0.1) > _LATE_DATES * column.count():
+        today = as_days(history.exported)
+        ago, known_for = years_between(as_days(column), today), careers.since_hire
+        if not in_roster:
+            # A date that never changes in snapshots is no news if it is before them, or a plan.
+            watched = np.minimum(known_for, years_between(first_day(history), today))
+            known_for = np.where(ago >= 0, watched, np.nan)
+        if np.sum(ago < known_for - 0.1) > _LATE_DATES * column.count():
             return "it holds dates from during people's service, which were not known before then"
         return None
     known = ~np.isnan(careers.service)
     if mentions(str(column.name), "hire"):
         return None
-    return frozen_at_exit(column[known], careers.take(known))
+    return frozen_at_exit(column[known], careers.take(known), in_roster=in_roster)

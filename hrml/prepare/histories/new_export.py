@@ -15,7 +15,7 @@ from hrml.history.calendar import ONE_DAY, Horizon, as_days
 from hrml.history.exports.clocks import FIRST_SEEN
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.read import read_history
-from hrml.history.exports.records import counted, read_records
+from hrml.history.exports.records import notes_of_counts, read_records
 from hrml.history.exports.roster import guess_export_day
 from hrml.history.history import History
 from hrml.prepare.findings import listed
@@ -87,7 +87,8 @@ def read_new_export(
     history, horizon = export.history, Horizon.parse(layout.horizon)
     exported = as_days(history.exported)
     days = np.array([exported])
-    if layout.time or history.spells.kind.any():
+    has_past = any(side.id.duplicated().any() for side in dated)
+    if layout.time or has_past or history.spells.kind.any():
         anchor = landmarks.latest_origin(history, horizon)
         days = landmarks.landmark_days(history, Horizon.parse(layout.step), anchor)
     staff, seen = history.staff(days), history.observations
@@ -112,7 +113,7 @@ def read_new_export(
 def _roster_day(typed: pd.DataFrame, layout: Layout) -> np.datetime64 | None:
     """A team's last hire may be long ago, so a file is taken to be no older than the model's."""
     learned, records = np.datetime64(layout.exported), read_records(typed, layout)
-    if layout.tenure and layout.hired and layout.status and not layout.left:
+    if layout.exits_from_service:
         return None
     if np.isnat(records.hired).all() and np.isnat(records.left).all():
         return learned
@@ -123,7 +124,8 @@ def _roster_day(typed: pd.DataFrame, layout: Layout) -> np.datetime64 | None:
 
 def _durations(typed: pd.DataFrame, layout: Layout, notes: list[str]) -> NewExport:
     y = duration_outcomes(typed, layout)
-    notes += counted({f"rows have no '{layout.tenure}', and count as new": np.isnan(y["time"])})
+    unknown = f"[row has|rows have] no '{layout.tenure}', and [counts|count] as new"
+    notes += notes_of_counts({unknown: np.isnan(y["time"])})
     y["time"] = np.nan_to_num(y["time"]).clip(0)
     everyone = np.arange(len(typed))
     current = np.flatnonzero(~read_records(typed, layout).gone)

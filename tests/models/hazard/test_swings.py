@@ -26,6 +26,11 @@ def test_ranges_hold_four_in_five_counts_that_swing_as_stated():
     assert ((low[:, 0] <= actual) & (actual <= high[:, 0])).mean() == pytest.approx(0.8, abs=0.035)
 
 
+def test_a_range_never_exceeds_the_number_of_people():
+    _, _, high = Swings(np.array([1.0, 1.0]), {}).leavers(np.full((4, 1), 0.9))
+    assert high.max() == 4
+
+
 def learned(levels):
     rows, _ = yearly_rows(people=3000, levels=levels, effect=0)
     model = RecentRate(horizon=1).fit(rows.X, rows.y, day=rows.day)

@@ -4,8 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hrml.datasets.dataset import SideTable
 from hrml.prepare.histories import read_new_export
-from tests.prepare.histories.test_rosters import END, HIRED, LEFT, roster, said, years
+from tests.prepare.histories.test_rosters import (
+    END,
+    HIRED,
+    LEFT,
+    roster,
+    said,
+    with_frozen_columns,
+    years,
+)
 
 ID, FROM = "Employee ID", "Valid From"
 PLAIN = {"Team", "Overtime", "Commute", f"years since {HIRED}"}
@@ -92,6 +101,35 @@ def test_a_side_table_is_not_dated_by_an_earlier_event_that_it_mentions(staff, p
     table = pay.assign(Previous=before)[[ID, "Previous", FROM, "Salary"]]
     data, clean = (prepare(staff, {"pay.csv": rows}) for rows in (table, pay))
     pd.testing.assert_series_equal(data.rows.X.Salary, clean.rows.X.Salary)
+
+
+def test_today_s_values_copied_onto_all_snapshots_are_left_out(prepare):
+    table = with_frozen_columns(roster(3000, effect=0.5))
+    table = table.drop(columns=["Age", "Hours This Year", "Pulse Survey"])
+    snapshots = pd.concat(
+        table[(table[HIRED] <= day) & ~(table[LEFT] <= day)].assign(Snapshot=day)
+        for day in pd.date_range("2019-06-30", END, freq="2QE")
+    )
+    assert set(prepare(snapshots.drop(columns=LEFT)).rows.X) == PLAIN
+
+
+def test_a_log_of_hires_and_terminations_gives_the_roster_s_exits(staff, prepare):
+    events = pd.concat(
+        staff[[ID, "Team"]].assign(Date=staff[column], Action=action).dropna()
+        for column, action in ((HIRED, "Hire"), (LEFT, "Termination"))
+    )
+    lasted = staff[LEFT] > staff[HIRED]
+    spells = prepare(events).history.spells
+    assert np.count_nonzero(spells.kind) == lasted.sum()
+    assert spells.current.sum() == staff[LEFT].isna().sum()
+
+
+def test_today_s_staff_keep_the_past_that_their_side_tables_give(staff, pay, prepare):
+    data = prepare(staff, {"pay.csv": pay})
+    today = staff[staff[LEFT].isna()].drop(columns=LEFT)
+    new = read_new_export(data.layout, today, sides=(SideTable("pay.csv", pay),))
+    theirs = np.isin(data.rows.person, data.rows.person[data.current])
+    pd.testing.assert_frame_equal(new.rows.X, data.rows.X[theirs].reset_index(drop=True))
 
 
 def durations(staff):

@@ -215,7 +215,13 @@ def test_a_leaver_who_never_started_is_not_taken_for_a_rehire(prepare):
     table.loc[withdrew, LEFT] = table.loc[withdrew, HIRED] - pd.Timedelta(days=10)
     data = prepare(table)
     assert set(table.Status.iloc[data.rows.source[data.current]]) == {"Active"}
-    assert "20 rows have a leaver's status but no exit date since their hire" in said(data)
+    assert "20 rows have a leaver's status but no exit date since the hire" in said(data)
+
+
+def test_a_count_of_one_is_worded_as_one(prepare):
+    table = roster(400)
+    table.loc[0, "Employee ID"] = None
+    assert "1 row has no ID and is left out." in said(prepare(table))
 
 
 def test_a_status_with_a_hire_year_and_a_stopped_tenure_is_a_history(prepare):

@@ -19,6 +19,8 @@ from hrml.history.traps.covering import months_past_year_end, start_periods
 _LISTED, _ON_LISTS = 0.5, 0.8
 """A list has at least the first share of those seen both by then and since. A table is made of
 lists if they hold the second share of its rows; otherwise it is a log of changes."""
+_RECURRING = 0.05
+"""Where fewer of the people are staff on two dates, the rows are their hires."""
 _STUB = 0.1
 
 
@@ -88,6 +90,7 @@ def _as_lists(
         is_list = size >= _LISTED * (np.cumsum(begun - ended) + ended)
         typical = np.median(size[places]) if len(places) else 0
         is_list &= np.maximum.accumulate(size[::-1])[::-1] >= _STUB * typical
-        if size[is_list].sum() >= _ON_LISTS * len(places):
+        recur = len(dates) < 3 or (spans["max"] > spans["min"]).mean() >= _RECURRING
+        if recur and size[is_list].sum() >= _ON_LISTS * len(places):
             return pooled, dates[is_list].astype("datetime64[D]")
     return day, np.array([], "datetime64[D]")

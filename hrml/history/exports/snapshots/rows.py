@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.history.calendar import NO_DAY, ONE_DAY, latest_by, person_days
-from hrml.history.exports.records import Records, counted, row_hashes
+from hrml.history.exports.records import Records, notes_of_counts, row_hashes
 from hrml.history.history import Observations
 
 _NEAR = 92 * ONE_DAY
@@ -62,15 +62,17 @@ def staff_rows(
     rows = rows[~repeated]
     never_staff = np.bincount(records.person[known & (day <= exported)], minlength=1) > 0
     never_staff[records.person[rows]] = False
+    late, once = day > exported, "as several posts do, and [counts|count] once"
     notes = {
-        "rows have no ID or no date, and are left out": ~known,
-        "rows are dated after the export's day, and are not learned from": day > exported,
-        "rows are dated between the full lists of staff, and are left out": stray,
-        "rows repeat a person and a date, as several posts do, and count once": repeated,
-        "people have left by their first row, so nothing is known of them as staff": never_staff,
+        "[row has|rows have] no ID or no date, and [is|are] left out": ~known,
+        "[row is|rows are] dated after the export's day, and [is|are] not learned from": late,
+        "[row is|rows are] dated between the full lists of staff, and [is|are] left out": stray,
+        f"[row repeats|rows repeat] a person and a date, {once}": repeated,
+        "[person has|people have] left by their first row, so nothing is known of them as "
+        "staff": never_staff,
     }
     described = columns.iloc[rows].reset_index(drop=True)
-    return Observations(records.person[rows], day[rows], rows, described), counted(notes)
+    return Observations(records.person[rows], day[rows], rows, described), notes_of_counts(notes)
 
 
 @dataclass(frozen=True)

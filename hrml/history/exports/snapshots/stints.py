@@ -5,7 +5,7 @@ import pandas as pd
 
 from hrml.history.calendar import NO_DAY, ONE_DAY
 from hrml.history.exports.periods import usual_months
-from hrml.history.exports.records import SHORT_BREAK, Followed, Records, counted, stints
+from hrml.history.exports.records import SHORT_BREAK, Followed, Records, notes_of_counts, stints
 from hrml.history.exports.snapshots.days import SnapshotDays
 from hrml.history.exports.snapshots.rows import recorded_exits, staff_rows, without_hindsight
 from hrml.history.history import Observations
@@ -95,7 +95,8 @@ def snapshot_stints(
     on_leave = censored | (next_seen - next_list <= _LONGEST_LEAVE) | (skipped == 1)
     back = np.where(rehired, np.roll(hired, -1), next_seen)
     carries_on = returns & (vanishes & ~rehired & on_leave | recorded & (back - end <= SHORT_BREAK))
-    notes += counted({"absences end in a return, so they are not exits": carries_on})
+    absences = "[absence ends|absences end] in a return, so [it is no exit|they are not exits]"
+    notes += notes_of_counts({absences: carries_on})
 
     last = np.flatnonzero(~returns | missing | recorded | blind & ~missing)
     first = np.append(0, last[:-1] + 1)
@@ -135,13 +136,12 @@ def _unexplained(
     period = np.searchsorted(lists, seen.day)
     told, untold = (np.bincount(period, these).cumsum()[period] for these in (recorded, silent))
     keeps_records = (told > 0) & (untold <= _UNRECORDED * (told + untold) + _BY_CHANCE)
-    who, final = (
-        "people stop appearing with no exit recorded, and",
-        silent & for_good & recorded.any(),
-    )
+    final = silent & for_good & recorded.any()
+    who = "[person stops|people stop] appearing with no exit recorded, and"
+    leavers = "[counts as a leaver|count as leavers], since many exits go unrecorded"
     notes = {
-        f"{who} are followed only that far": final & keeps_records,
-        f"{who} count as leavers, since many exits go unrecorded": final & ~keeps_records,
+        f"{who} [is|are] followed only that far": final & keeps_records,
+        f"{who} {leavers}": final & ~keeps_records,
     }
     blind = mass[period] & ~keeps_records & (usual_months(lists) >= _BLIND_MONTHS)
-    return silent & keeps_records, blind, counted(notes)
+    return silent & keeps_records, blind, notes_of_counts(notes)
