@@ -38,6 +38,15 @@ def in_threads(
             yield started.popleft().result()
 
 
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items, each made in another thread while the one before it is used."""
+    with ThreadPoolExecutor(1) as thread:
+        upcoming = thread.submit(next, items, None)
+        while (item := upcoming.result()) is not None:
+            upcoming = thread.submit(next, items, None)
+            yield item
+
+
 def by_column(do: Callable[[pd.Series], Done], table: pd.DataFrame) -> dict[str, Done]:
     columns = (column for _, column in table.items())
     return dict(zip(table.columns, in_threads(do, columns, len(table)), strict=True))

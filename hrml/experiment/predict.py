@@ -1,11 +1,9 @@
 """`hrml predict`: a saved model's scores for a file of any length."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from glob import has_magic
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
 
@@ -29,9 +27,9 @@ from hrml.tables.cells import CellParser, infer_kind
 from hrml.tables.columns import with_added
 from hrml.tables.read import notes_of, read_chunks, read_table
 from hrml.tables.write import TableWriter
+from hrml.threads import ahead
 
 _CHUNK_ROWS, _CHUNK_CELLS = 100_000, 5_000_000
-T = TypeVar("T")
 
 
 def predict_file(
@@ -124,7 +122,7 @@ def predict_file(
             batches = map(reader.read, chain(head, rest))
             answers, explanations = _score(model, batches, reasons, progress)
             remarks = reader.remarks()
-            pieces = _ahead(_answered(model, again(), answers, explanations))
+            pieces = ahead(_answered(model, again(), answers, explanations))
         scored, done = len(answers.predicted), 0
         for chunk, added in pieces:
             progress("Writing", min(done, scored), scored)
@@ -192,18 +190,9 @@ def _score(
 ) -> tuple[Answers, list[pd.DataFrame]]:
     """Each row's answer, and each chunk's reasons. Reading, scoring and explaining overlap."""
     answers, explanations = [], []
-    for batch, answer in _ahead((batch, model.answer(batch)) for batch in _ahead(batches)):
+    for batch, answer in ahead((batch, model.answer(batch)) for batch in ahead(batches)):
         answers.append(answer)
         if reasons:
             explanations.append(model.reasons(batch, answer.predicted))
         progress("Scoring", len(answers), len(answers) + 1)
     return Answers.joined(answers), explanations
-
-
-def _ahead(items: Iterator[T]) -> Iterator[T]:
-    """The same items, each made in another thread while the one before it is used."""
-    with ThreadPoolExecutor(1) as thread:
-        upcoming = thread.submit(next, items, None)
-        while (item := upcoming.result()) is not None:
-            upcoming = thread.submit(next, items, None)
-            yield item

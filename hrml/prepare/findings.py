@@ -16,7 +16,8 @@ class Finding:
 
 
 def left_out(kind: str, column: str, reason: str) -> Finding:
-    message = f"'{column}' is left out: {reason}. To use it anyway, list it under 'keep'."
+    when = "If it is no identifier" if kind == "id" else "To use it anyway"
+    message = f"'{column}' is left out: {reason}. {when}, list it under 'keep'."
     return Finding(kind, message, (column,))
 
 

@@ -104,6 +104,16 @@ def distinct(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, places.to_numpy()
 
 
+def tallied(places: np.ndarray, texts: pa.Array) -> np.ndarray:
+    """How many cells have each of the texts that `distinct` gave."""
+    return np.bincount(places + 1, minlength=len(texts) + 1)[1:]
+
+
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    """Which cells have the regular expression in them. A missing one has not."""
+    return pc.match_substring_regex(texts, pattern).fill_null(False).to_numpy(zero_copy_only=False)
+
+
 def by_shape(texts: pa.Array) -> Iterator[tuple[str, np.ndarray]]:
     """Each shape, with the positions of its cells. `$52,000` has the shape `$99,999`.
 

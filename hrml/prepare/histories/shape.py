@@ -18,6 +18,7 @@ from hrml.prepare.histories.columns import statuses, times
 from hrml.prepare.roles.columns import resolve_roles
 from hrml.tables.cells import CellParser, Kind, infer_kind
 from hrml.tables.columns import find_column, spelling_key
+from hrml.threads import by_column
 
 _GLANCE = 5_000
 _PEOPLE_SAMPLED_FROM = 300_000
@@ -48,8 +49,8 @@ def _may_date_exits(table: pd.DataFrame, roles: Roles) -> bool:
         return True
     if all(any(mentions(name, topic) for name in table) for topic in ("hire", "tenure")):
         return True
-    others = (name for name in table if not mentions(name, "hire", "birth"))
-    return any(_kind_at_a_glance(table[name]) == "date" for name in others)
+    others = [name for name in table if not mentions(name, "hire", "birth")]
+    return "date" in by_column(_kind_at_a_glance, table[others]).values()
 
 
 def require_shape(dataset: Dataset) -> tuple[Roles, Layout]:

@@ -17,7 +17,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from hrml.errors import HrmlError
 from hrml.tables.cells import CellParser, infer_kind
-from hrml.tables.texts import as_float64, as_text, cell_text
+from hrml.tables.texts import as_float64, as_text, cell_text, matching
 
 MAX_ROWS = 1_048_575
 MAX_COLUMNS = 16_384
@@ -153,8 +153,7 @@ def _plain_numbers(parser: CellParser, frame: pd.DataFrame) -> dict[str, np.ndar
     """The values of the parser's columns, NaN where a cell is more than a plain number."""
     plain = frame.copy(deep=False)
     for name in parser.kinds:
-        is_plain = pc.match_substring_regex(as_text(frame[name]), _PLAIN_NUMBER).fill_null(False)
-        plain[name] = frame[name].where(is_plain.to_numpy(zero_copy_only=False))
+        plain[name] = frame[name].where(matching(as_text(frame[name]), _PLAIN_NUMBER))
     with suppress(HrmlError):
         return {name: column.to_numpy() for name, column in parser.parse(plain).items()}
     numbers = {}

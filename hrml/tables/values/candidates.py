@@ -40,6 +40,7 @@ class Candidates:
     """For dates: the years that were written with two digits."""
 
     def first(self) -> np.ndarray:
+        """The values under the first convention, for uses to which the doubt does not matter."""
         return next(iter(self.values.values()))
 
     def present(self) -> np.ndarray:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hrml.tables.columns import spelling_key, tidy
-from hrml.tables.texts import distinct
+from hrml.tables.texts import distinct, tallied
 
 _UNTIDY = r"[^ -~]|^ | $|  |^-?\d+[.,]\d+$"
 _PADDED_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,]00?")
@@ -31,8 +31,7 @@ def as_categories(texts: pa.Array) -> pd.Categorical:
         keys = pc.replace_with_mask(keys, untidy, pa.array(map(spelling_key, levels), keys.type))
         spellings = pc.replace_with_mask(spellings, untidy, pa.array(levels, keys.type))
     _, same_spelling = distinct(spellings)
-    cells = np.bincount(places + 1, minlength=len(spellings) + 1)[1:]
-    counts = np.bincount(same_spelling, cells)[same_spelling]
+    counts = np.bincount(same_spelling, tallied(places, spellings))[same_spelling]
     order = pc.sort_indices(
         pa.record_batch([keys, pa.array(-counts), spellings], ["key", "rarity", "spelling"]),
         [("key", "ascending"), ("rarity", "ascending"), ("spelling", "ascending")],

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from hrml.errors import HrmlError
 from hrml.lexicon import consists_of
 from hrml.tables.columns import spelling_key
-from hrml.tables.texts import by_shape, cell_text
+from hrml.tables.texts import by_shape, cell_text, matching
 from hrml.tables.values.candidates import Candidates, is_placeholder
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
@@ -28,6 +28,8 @@ _ZERO_DAYS = np.array(
 """Where the calendars of spreadsheets and databases start or end, so what an empty date becomes."""
 _OPEN_ENDED_YEAR = 2099
 """HR systems write "no end date" as a day in 2099, 2999, 4712, 9999 and the like."""
+_OPEN_ENDED_DAYS = (1 * 1, 9 * 9, 30 * 12, 31 * 12)
+"""Day times month for such a date, which is the same whichever of them comes first."""
 BLANK_DAY_NUMBERS = (1, 2, 73_050, 401_768, 2_958_465)
 """The first days of 1900 and the last of 2099, 2999 and 9999, as a workbook counts them."""
 _DAY_NUMBER = rf"^([1-6]\d{{4}}|{'|'.join(map(str, BLANK_DAY_NUMBERS))})(\.\d+)?$"
@@ -87,6 +89,11 @@ class _Form:
     either_order: str | None
     """The mark between day and month, where they could come in either order."""
     half: str | None
+    """The `a` or `p` of a twelve-hour clock."""
+
+    def digits(self, part: str) -> int:
+        start, end = self.spans[part]
+        return end - start
 
 
 @lru_cache(maxsize=4096)
@@ -111,8 +118,7 @@ def read_dates(texts: pa.Array, first_year: int = 1950) -> Candidates:
     for shape, at in by_shape(texts):
         if not (form := _form(shape)):
             is_word = is_placeholder(shape) or _is_still_going(shape)
-            is_zero = pc.match_substring_regex(texts.take(at), _ZERO).to_numpy(zero_copy_only=False)
-            found.stray[at] = ~(is_zero | is_word)
+            found.stray[at] = ~(matching(texts.take(at), _ZERO) | is_word)
             continue
         cells = texts.take(at)
         parts = {
@@ -123,8 +129,8 @@ def read_dates(texts: pa.Array, first_year: int = 1950) -> Candidates:
         year, day = parts["year"], parts.get("day", ones)
         month = ones * form.month if form.month else parts["month"]
         is_blank = (day == 0) & ((month == 0) & (year == 0) | (year == 1900))
-        is_blank |= (year >= _OPEN_ENDED_YEAR) & np.isin(day * month, (1, 9 * 9, 30 * 12, 31 * 12))
-        if _length(form, "year") == 2:
+        is_blank |= (year >= _OPEN_ENDED_YEAR) & np.isin(day * month, _OPEN_ENDED_DAYS)
+        if form.digits("year") == 2:
             found.short_years += np.unique(year[~is_blank]).tolist()
             year = first_year + (year - first_year) % 100
         is_blank |= (year < _FIRST_YEAR) & (day * month == 1)
@@ -164,10 +170,6 @@ def _is_still_going(text: str) -> bool:
     )
 
 
-def _length(form: _Form, part: str) -> int:
-    return form.spans[part][1] - form.spans[part][0]
-
-
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """The dates, and NaT where the calendar has no such day."""
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
@@ -185,19 +187,17 @@ def _time_of_day(parts: dict[str, np.ndarray], form: _Form) -> np.ndarray | np.t
         hour = hour % 12 + 12 * (form.half in "pP")
     micros = ((hour * 60 + minute) * 60 + second) * 10**6
     if "fraction" in parts:
-        micros += parts["fraction"] * 10 ** (6 - _length(form, "fraction"))
+        micros += parts["fraction"] * 10 ** (6 - form.digits("fraction"))
     return np.where(is_real, micros.astype("timedelta64[us]"), np.timedelta64("NaT", "us"))
 
 
 def add_serial_days(found: Candidates, texts: pa.Array) -> None:
     """Read strays such as 45322, which is what a workbook's date is without its format."""
     if found.stray.any():
-        is_serial = pc.match_substring_regex(texts, _DAY_NUMBER)
-        days = texts.filter(is_serial).cast(pa.float64()).to_numpy()
-        at = is_serial.to_numpy(zero_copy_only=False)
+        days = texts.filter(at := matching(texts, _DAY_NUMBER)).cast(pa.float64()).to_numpy()
+        dates = np.datetime64("1899-12-30") + np.round(days * 86400).astype("m8[s]")
         for values in found.values.values():
-            values[at] = np.datetime64("1899-12-30") + np.round(days * 86400).astype("m8[s]")
-            values[at] = without_sentinels(values[at])
+            values[at] = without_sentinels(dates)
         found.stray[at] = False
 
 

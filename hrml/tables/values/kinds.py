@@ -1,15 +1,15 @@
 """Whether a column holds numbers, dates or categories."""
 
 import re
+from string import digits
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hrml.lexicon import consists_of, mentions
-from hrml.tables.texts import as_text, distinct, holds_any, joined_bytes
+from hrml.tables.texts import as_text, distinct, holds_any, joined_bytes, matching, tallied
 from hrml.tables.values.candidates import Candidates
 from hrml.tables.values.dates import BLANK_DAY_NUMBERS, read_dates
 from hrml.tables.values.numbers import has_codes, plain_numbers, read_numbers
@@ -46,7 +46,7 @@ def _evident_kind(texts: pa.Array, name: object) -> Kind | None:
     kind = _kind_of_texts(sample, name)
     if kind == "number" and not joined_bytes(texts).translate(None, b"0123456789.-"):
         return "category" if has_codes(texts) else kind
-    if kind == "category" and not holds_any(texts, "0123456789"):
+    if kind == "category" and not holds_any(texts, digits):
         return kind
     return kind if kind == "date" and plain_numbers(sample) is None else None
 
@@ -55,19 +55,20 @@ def _kind_of_texts(texts: pa.Array, name: object) -> Kind:
     if (numbers := plain_numbers(texts)) is not None:
         return "category" if has_codes(texts) else _kind_of_numbers(numbers, name)
     values, places = distinct(texts)
-    counts = np.bincount(places + 1, minlength=len(values) + 1)[1:]
+    counts = tallied(places, values)
     sample = np.arange(0, len(values), len(values) // _SAMPLE + 1)
     sampled = values.take(sample)
-    if not pc.any(pc.match_substring_regex(sampled, r"\d")).as_py():
+    if not holds_any(sampled, digits):
         return "category"
     dates, figures = read_dates(sampled), read_numbers(sampled)
-    if _fits(dates, counts[sample], few=0) and not (dates.stray & figures.present()).any():
+    may_be_dates = _fits(dates, counts[sample], more_than=0)
+    if may_be_dates and not (dates.stray & figures.present()).any():
         return "date"
-    if _fits(figures, counts[sample], few=_FEW_LEVELS):
+    if _fits(figures, counts[sample], more_than=_FEW_LEVELS):
         are_grades = len(values) <= 2 * _FEW_LEVELS and not _bounds_are_outermost(figures)
         are_codes = has_codes(values) or _has_lettered_codes(values)
         return "category" if are_grades or are_codes else "number"
-    return "date" if _fits(dates, counts[sample], few=0) else "category"
+    return "date" if may_be_dates else "category"
 
 
 def _kind_of_numbers(numbers: np.ndarray, name: object) -> Kind:
@@ -103,16 +104,16 @@ def _bounds_are_outermost(figures: Candidates) -> bool:
     )
 
 
-def _fits(found: Candidates, counts: np.ndarray, few: int) -> bool:
+def _fits(found: Candidates, counts: np.ndarray, more_than: int) -> bool:
+    """Whether the texts are of this kind. Beside strays, it takes `more_than` different values."""
     present, stray = found.present(), found.stray
     if not stray.any():
         return bool(present.any())
     mostly = counts[present].sum() >= 4 * counts[stray].sum()
     one_word = stray.sum() <= 2 and present.sum() > _FEW_LEVELS
-    return bool(one_word or (mostly and present.sum() > few))
+    return bool(one_word or (mostly and present.sum() > more_than))
 
 
 def _has_lettered_codes(values: pa.Array) -> bool:
     """Whether whole numbers stand beside several such as `C1003`, as staff numbers do."""
-    lettered = pc.match_substring_regex(values, r"^([A-Za-z]{1,4}[-_]?\d+|\d{3,}[A-Z])$")
-    return pc.sum(lettered).as_py() >= 2
+    return bool(matching(values, r"^([A-Za-z]{1,4}[-_]?\d+|\d{3,}[A-Z])$").sum() >= 2)

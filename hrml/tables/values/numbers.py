@@ -14,6 +14,7 @@ from hrml.tables.texts import (
     holds_any,
     joined_bytes,
     lengths_and_first_bytes,
+    matching,
 )
 from hrml.tables.values.candidates import Candidates, is_placeholder
 
@@ -69,7 +70,7 @@ def read_numbers(texts: pa.Array) -> Candidates:
     """Texts, none of them null, under a decimal point and under a decimal comma."""
     values = {mark: np.full(len(texts), np.nan) for mark in ".,"}
     found = Candidates(values, np.zeros(len(texts), bool), beyond=np.zeros(len(texts), np.int8))
-    doubtful, has_small_whole, doubt = 0, False, None
+    doubtful, has_small_whole, if_thousands = 0, False, None
     is_percent = np.zeros(len(texts), bool)
     if b"\xef\xbc" in joined_bytes(texts):  # Full-width digits start with these bytes.
         texts = pc.utf8_normalize(texts, "NFKC")
@@ -100,20 +101,23 @@ def read_numbers(texts: pa.Array) -> Candidates:
             found.shown.add(mark)
         if form.money or form.percent:
             found.hint = other if form.money else mark
-        doubtful, doubt = doubtful + len(at), other
+        doubtful, if_thousands = doubtful + len(at), other
     # Decimals are padded to three places in every cell or vary in length; thousands do neither.
     if has_small_whole and doubtful >= 3:
-        found.leaning = doubt
-    if is_percent.any():
-        sizes = np.abs(values["."])
-        if len(
-            bare := np.flatnonzero(~is_percent & (sizes > 5 * sizes[is_percent].max(initial=1)))
-        ):
-            found.clash = (
-                f"'{texts[is_percent.argmax()]}' has a percent sign and '{texts[bare[0]]}' has "
-                "none. Give every cell the sign, or none of them."
-            )
+        found.leaning = if_thousands
+    found.clash = _percent_clash(texts, np.abs(values["."]), is_percent)
     return found
+
+
+def _percent_clash(texts: pa.Array, sizes: np.ndarray, is_percent: np.ndarray) -> str | None:
+    """Beside `45%`, a bare 0.5 is a share, but a bare 50 has probably lost its sign."""
+    is_bare = ~is_percent & (sizes > 5 * sizes[is_percent].max(initial=1))
+    if not (is_percent.any() and is_bare.any()):
+        return None
+    return (
+        f"'{texts[is_percent.argmax()]}' has a percent sign and '{texts[is_bare.argmax()]}' has "
+        "none. Give every cell the sign, or none of them."
+    )
 
 
 def _values(digits: pa.Array, form: _Form, mark: str) -> np.ndarray:
@@ -164,5 +168,4 @@ def has_codes(texts: pa.Array) -> bool:
     """Whether any text is digits that a number would spoil: `00123`, or over fifteen of them."""
     lengths, starts = lengths_and_first_bytes(texts)
     texts = texts.filter(((lengths > 1) & (starts < ord("1"))) | (lengths > 15))
-    is_code = pc.match_substring_regex(texts, r"^[\s']*(0\d+|\d{16,})[\s\pZ]*$")
-    return bool(pc.any(is_code).as_py())
+    return bool(matching(texts, r"^[\s']*(0\d+|\d{16,})[\s\pZ]*$").any())
