@@ -47,9 +47,9 @@ class Model:
     """For a history: how its exports are read."""
     swings: Swings | None = None
     last_origin: str | None = None
-    """The day up to which the one predictor in `folds` has learned, where there was a backtest."""
+    """In a history: the day up to which `folds[0]` has learned. `final`'s is `layout.exported`."""
     last_period: str | None = None
-    """For a dated table that is no history: the end of the last period that it has learned."""
+    """In any other dated table: the end of the last period that `final` has learned."""
 
     @property
     def outcome(self) -> Outcome:

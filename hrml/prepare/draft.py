@@ -19,6 +19,7 @@ from hrml.lexicon import mentions
 from hrml.outcomes.ordered import Ordered
 from hrml.prepare.findings import Finding
 from hrml.prepare.histories import PreparedHistory, is_history, prepare_history
+from hrml.prepare.histories.leavers import lists_leavers_of
 from hrml.prepare.histories.tables import with_keys
 from hrml.prepare.prepared import Prepared
 from hrml.prepare.roles.columns import read_columns, resolve_roles
@@ -90,7 +91,7 @@ def write_draft(config: DatasetConfig, out: Path, *, overwrite: bool = False) ->
 def _main_and_sides(
     config: DatasetConfig, files: list[Path], side_files: list[list[Path]]
 ) -> tuple[Dataset, list[Path], list[list[Path]]]:
-    """Files with the same columns make one table. The one that tells of exits is the main one."""
+    """Files with the same columns make one table. The main one tells of exits, and of stayers."""
     tables = {file: read_file(file, config) for file in files}
     groups: list[list[Path]] = []
     for file, table in tables.items():
@@ -109,7 +110,13 @@ def _main_and_sides(
             any(mentions(h, concept) for h in headers) for concept in ("exit", "hire", "status")
         )
 
-    main = max(groups, key=lambda g: (tells_of_exits(g), len(g), tables[g[-1]].shape[1]))
+    lasts = [tables[group[-1]] for group in groups]
+    possible = [
+        group
+        for group, table in zip(groups, lasts, strict=True)
+        if not any(other is not table and lists_leavers_of(table, other) for other in lasts)
+    ]
+    main = max(possible, key=lambda g: (tells_of_exits(g), len(g), tables[g[-1]].shape[1]))
     others = [group for group in groups if group is not main]
     sides = [SideTable(g[0].name, stack(g, [tables[file] for file in g])) for g in others]
     dataset = own_dataset(config, main, [tables.pop(file) for file in main])

@@ -17,6 +17,17 @@ FIRST_SEEN = "first appearance"
 """Stands in for the hire date of those who joined after the first snapshot."""
 
 
+def with_hires(records: Records, typed: pd.DataFrame, layout: Layout, day: np.ndarray) -> Records:
+    """Where dated rows have no hire dates: by their length of service, or a first appearance."""
+    if layout.hired:
+        return records
+    if layout.tenure:
+        service = typed[layout.tenure].to_numpy() / layout.units_in_year
+        return replace(records, hired=add_years(day, -service))
+    first = pd.Series(day).groupby(records.person).transform("min")
+    return replace(records, hired=as_days(first.where(first > first.min())))
+
+
 def careers_of(
     records: Records,
     stints: pd.DataFrame | None,
@@ -71,8 +82,7 @@ def with_running_clocks(
         clocks.append(layout.tenure)
     elif layout.time and not layout.tenure:
         first = stints.groupby("person").entry.min()
-        joined_on = as_days(first.where(first > first.min()).reindex(seen.person))
-        columns[FIRST_SEEN] = joined_on
+        columns[FIRST_SEEN] = as_days(first.where(first > first.min()).reindex(seen.person))
     if layout.age and holds_years(columns[layout.age]):
         columns[layout.age] = as_dates(columns[layout.age])
     elif layout.age and columns[layout.age].dtype.kind == "f" and layout.age_at != "row":

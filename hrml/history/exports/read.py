@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hrml.errors import HrmlError
-from hrml.history.exports.clocks import careers_of, day_of_ages, with_running_clocks
+from hrml.history.exports.clocks import careers_of, day_of_ages, with_hires, with_running_clocks
 from hrml.history.exports.export_day import export_day
 from hrml.history.exports.kinds import choose_kinds, kind_numbers
 from hrml.history.exports.layout import Layout
@@ -62,6 +62,7 @@ def read_history(
             raise HrmlError(f"No row is dated {exported} or earlier. Give a later day.")
         followed = snapshot_stints(records, days, columns, exported, guess_covers=not layout.covers)
         lists, notes = days.lists[days.lists <= exported], days.notes + followed.notes
+        records = with_hires(records, typed, layout, days.day)
     else:
         records, exported, followed = read_roster(typed, layout, records, columns, exported)
         notes = followed.notes

@@ -23,6 +23,9 @@ from hrml.history.history import Observations
 from hrml.history.traps.frozen import run_on
 from hrml.lexicon import exit_kind
 
+FEW_STAYERS = 0.15
+"""A roster with a smaller share of current staff may be of leavers alone."""
+_LEAST_OPEN = 10
 _LONGEST_WAIT = 92 * ONE_DAY
 
 
@@ -44,8 +47,15 @@ def read_roster(
             f"'{layout.tenure}' stopped at each leaver's exit, so with '{layout.hired}' it gives "
             "the exit dates."
         )
+    if (open_end := _open_end(records)) is not None:
+        records = replace(records, left=np.where(records.left == open_end, NO_DAY, records.left))
+        notes.append(
+            f"Every row has a '{layout.left}', so the last, {open_end}, is read as no exit."
+        )
     if exported is None:
         exported = guess_export_day(records)
+        if open_end is not None and open_end - exported <= _LONGEST_WAIT:
+            exported = open_end
     if layout.tenure and not layout.hired:
         ago = years_between(np.fmin(records.left, exported), exported) * layout.units_in_year
         service = run_on(typed[layout.tenure].to_numpy(), ago, at_least=True)
@@ -80,6 +90,18 @@ def read_roster(
             f"the same person, and {agreeing(overlapping, 'counts', 'count')} once."
         )
     return records, exported, Followed(found_stints, seen, exported, "day", notes)
+
+
+def _open_end(records: Records) -> np.datetime64 | None:
+    """Some systems end everyone's last row on the export's day, or on some day after it."""
+    if np.isnat(records.left).any():
+        return None
+    is_last = records.left == records.left.max()
+    stays = (
+        is_last.sum() > max(FEW_STAYERS * len(is_last), _LEAST_OPEN)
+        and not records.gone[is_last].all()
+    )
+    return records.left.max() if stays else None
 
 
 def guess_export_day(records: Records) -> np.datetime64:

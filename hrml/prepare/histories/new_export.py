@@ -20,6 +20,7 @@ from hrml.history.exports.roster import guess_export_day
 from hrml.history.history import History
 from hrml.prepare.findings import listed
 from hrml.prepare.histories.durations import duration_features, duration_outcomes
+from hrml.prepare.histories.leavers import add_leavers
 from hrml.prepare.histories.tables import read_sides
 from hrml.tables.cells import CellParser, parse_date
 from hrml.validation.rows import Rows
@@ -53,6 +54,10 @@ def read_new_export(
 ) -> NewExport:
     """The file's day is `as_of`, or its last snapshot, or where its own dates end."""
     ours = match_headers(table.columns, layout.columns)
+    renamed = renamings(ours)
+    if sides and layout.left and layout.left not in ours.values():
+        table, sides = add_leavers(table.rename(columns=ours), sides, layout)
+        ours = match_headers(table.columns, layout.columns)
     parser = CellParser(
         {their: layout.columns[name] for their, name in ours.items()},
         layout.notation.of_columns(ours, any_scale),
@@ -73,7 +78,7 @@ def read_new_export(
             f"The model needs {listed(missing)}, which the file lacks. Add each as a column, "
             "or give the side table that holds it with --join."
         )
-    notes = [*parser.notes(), *renamings(ours)]
+    notes = [*parser.notes(), *renamed]
     if layout.durations:
         return _durations(typed, layout, notes)
     if layout.time and not layout.id:

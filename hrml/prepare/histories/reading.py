@@ -5,16 +5,15 @@ import pandas as pd
 
 from hrml.errors import HrmlError
 from hrml.history.exports.layout import Layout
+from hrml.history.exports.roster import FEW_STAYERS
 from hrml.history.history import History
 from hrml.prepare.findings import Finding
-
-_FEW_STAYERS = 0.15
 
 
 def check_plausible(history: History, typed: pd.DataFrame, layout: Layout, guessed: bool) -> None:
     spells = history.spells
     all_end = not layout.time and layout.left and typed[layout.left].notna().all()
-    if guessed and all_end and spells.current.mean() < _FEW_STAYERS:
+    if guessed and all_end and spells.current.mean() < FEW_STAYERS:
         raise HrmlError(
             f"Every row has a '{layout.left}', so the file seems to list leavers alone. Export "
             "the current staff too. If the later dates are plans, set 'exported'."

@@ -12,8 +12,9 @@ from hrml.errors import HrmlError
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.periods import period_ends
 from hrml.history.exports.sides import Side, positions_of
+from hrml.lexicon import mentions
 from hrml.prepare.findings import Finding
-from hrml.prepare.histories.columns.times import find_side_time
+from hrml.prepare.histories.columns.times import find_side_time, is_planned_end
 from hrml.prepare.identity.keys import find_id
 from hrml.prepare.roles.columns import read_columns
 from hrml.tables.cells import CellParser, Kind, infer_kind, learn_notation
@@ -21,6 +22,7 @@ from hrml.tables.columns import columns_like, find_column
 from hrml.tables.read import notes_of
 
 _NOTATION_ROWS = 200_000
+_ROWS_FOR_A_LEAVER, _FILLED = 1.3, 0.9
 
 
 def read_tables(
@@ -70,12 +72,28 @@ def with_keys(side: SideTable, id: str | None, features: Collection[str] = ()) -
     if time is None:
         typed = CellParser({n: infer_kind(c) for n, c in table.items() if n != key}).parse(table)
         time = find_side_time(typed, table[key], features)
-    if time is None and table[key].dropna().duplicated().any():
+    repeats = table[key].dropna().duplicated().any()
+    if repeats and not (time := time or exit_dates_of_all(table, key)):
         raise HrmlError(
             f"join: {side.name} has several rows for one person, so name the column that dates "
             "them under its 'time'."
         )
     return replace(side, id=key, time=time)
+
+
+def exit_dates_of_all(table: pd.DataFrame, id: str) -> str | None:
+    """In a list of leavers, with about one row for each, the column of their exit dates."""
+    if len(table) > _ROWS_FOR_A_LEAVER * table[id].nunique():
+        return None
+    named = (name for name in table if mentions(name, "exit") and not is_planned_end(name))
+    dates = (name for name in named if infer_kind(table[name]) == "date")
+    return next((name for name in dates if parsed(table[name]).notna().mean() > _FILLED), None)
+
+
+def parsed(cells: pd.Series, kind: Kind | None = None) -> pd.Series:
+    return (
+        CellParser({str(cells.name): kind or infer_kind(cells)}).parse(cells.to_frame()).iloc[:, 0]
+    )
 
 
 def read_sides(
@@ -110,15 +128,15 @@ def read_sides(
             ),
         )[0]
         own |= {name: kinds[new] for name, new in names.items() if new in kinds}
-        parsed = CellParser(own).parse(table)
-        columns = parsed.drop(columns=keys).rename(columns=names)
+        cells = CellParser(own).parse(table)
+        columns = cells.drop(columns=keys).rename(columns=names)
         found |= {new: own[name] for name, new in names.items() if name in own}
         taken |= set(columns)
         if side.time:
             typed = typed.drop(columns=list(columns), errors="ignore")
-            dated.append(Side(side.name, parsed[side.id], period_ends(parsed[side.time]), columns))
+            dated.append(Side(side.name, cells[side.id], period_ends(cells[side.time]), columns))
         else:
-            person = positions_of(parsed[side.id], typed[id].cat.categories, side.name)
+            person = positions_of(cells[side.id], typed[id].cat.categories, side.name)
             row = np.full(len(typed[id].cat.categories) + 1, -1)
             row[person[person >= 0]] = np.flatnonzero(person >= 0)
             at = row[typed[id].cat.codes]

@@ -113,6 +113,19 @@ def test_today_s_values_copied_onto_all_snapshots_are_left_out(prepare):
     assert set(prepare(snapshots.drop(columns=LEFT)).rows.X) == PLAIN
 
 
+@pytest.mark.parametrize("has_service", [True, False])
+def test_they_are_found_without_hire_dates_too(has_service, prepare):
+    table = with_frozen_columns(roster(3000))[[ID, "Team", "Courses", HIRED, LEFT]]
+    snapshots = pd.concat(
+        table[(table[HIRED] <= day) & ~(table[LEFT] <= day)].assign(Snapshot=day)
+        for day in pd.date_range("2019-06-30", END, freq="2QE")
+    )
+    if has_service:
+        snapshots["Tenure"] = ((snapshots.Snapshot - snapshots[HIRED]).dt.days / 365.25).round(1)
+    features = set(prepare(snapshots.drop(columns=[HIRED, LEFT])).rows.X)
+    assert features == {"Team", "Tenure" if has_service else "years since first appearance"}
+
+
 def test_a_log_of_hires_and_terminations_gives_the_roster_s_exits(staff, prepare):
     events = pd.concat(
         staff[[ID, "Team"]].assign(Date=staff[column], Action=action).dropna()

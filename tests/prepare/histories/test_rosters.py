@@ -224,6 +224,13 @@ def test_a_count_of_one_is_worded_as_one(prepare):
     assert "1 row has no ID and is left out." in said(prepare(table))
 
 
+@pytest.mark.parametrize("open_end", [END, pd.Timestamp("2030-12-31")])
+def test_one_end_date_for_all_who_stay_is_no_exit(open_end, prepare):
+    table = roster(1500)
+    data, clean = prepare(table.fillna({LEFT: open_end})), prepare(table)
+    pd.testing.assert_frame_equal(data.history.spells, clean.history.spells)
+
+
 def test_a_status_with_a_hire_year_and_a_stopped_tenure_is_a_history(prepare):
     table = roster()
     status = np.where(table[LEFT].isna(), "Active", "Terminated")

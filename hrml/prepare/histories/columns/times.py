@@ -148,7 +148,7 @@ def find_exit_date(
     ranks = {}
     for name in (name for name in dated(typed) if name in free):
         filled, named = typed[name].notna(), mentions(name, "exit") or exit_kind(name) is not None
-        planned = exit_kind(name) in ("contract_ended", "retired") or "contract" in name.lower()
+        planned = is_planned_end(name)
         if gone is not None and gone.any():
             has, others = filled[gone].mean(), filled[~gone].mean()
             fits = has > 0.7 if named and not planned else has > _AGREES and others < 1 - _AGREES
@@ -157,6 +157,10 @@ def find_exit_date(
         elif named or (not concepts(name) and _ends_careers(typed, name, time)):
             ranks[name] = (named, not planned, filled.mean())
     return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def is_planned_end(header: str) -> bool:
+    return exit_kind(header) in ("contract_ended", "retired") or "contract" in header.lower()
 
 
 def _ends_careers(typed: pd.DataFrame, name: str, time: str | None) -> bool:
