@@ -37,7 +37,7 @@ app.add_typer(catalogue.data, name="data")
 
 def main() -> None:
     # The libraries' imports make many objects and little garbage, and at exit all memory goes.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows is in the local code page, which may lack a file's script.

@@ -102,8 +102,9 @@ def shared_out(
 
 def _worker(number: int) -> ProcessPoolExecutor:
     if number not in _workers:
+        parent = os.getpid(), gc.get_threshold()
         _workers[number] = ProcessPoolExecutor(
-            1, timeout=_IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+            1, timeout=_IDLE_SECONDS, initializer=_follow, initargs=parent, env=_ONE_THREAD
         )
     return _workers[number]
 
@@ -127,10 +128,10 @@ def _do(item: object) -> Any:
     return _job(item)
 
 
-def _follow(parent: int) -> None:
+def _follow(parent: int, gc_threshold: tuple[int, int, int]) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(100_000)  # The libraries' imports make many objects and little garbage.
+    gc.set_threshold(*gc_threshold)
 
     def watch() -> None:
         # Windows gives an orphan no new parent, so `os.getppid` would never change.
