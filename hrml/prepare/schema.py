@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from hrml.history.calendar import as_days
-from hrml.history.exports.export_day import dense_end
 from hrml.history.exports.periods import counts_periods, period_ends
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 from hrml.tables.cells import Kind, Notation, parse_date
@@ -18,11 +16,18 @@ def iso_day(day: str | pd.Timestamp) -> str:
     return f"{parse_date(day) if isinstance(day, str) else day:%Y-%m-%d}"
 
 
+def last_day(dates: pd.Series) -> pd.Timestamp:
+    """Where a column's dates end, less stray later ones such as a long notice or a typing slip.
+
+    A saved `Schema.day` came from this rule, so a new file's day must too, and not from a roster's.
+    """
+    usual, late = dates.quantile([0.9, 0.97], interpolation="lower")
+    return dates[dates <= late + (late - usual) / 2].max().normalize()
+
+
 def file_day(dates: pd.DataFrame) -> str | None:
-    """Where the columns' dates end, less stray later ones such as a long notice or a typing slip."""
-    columns = (as_days(column.dropna()) for _, column in dates.items())
-    ends = [dense_end(days)[0] for days in columns if len(days)]
-    return str(max(ends)) if ends else None
+    ends = [last_day(column) for _, column in dates.dropna(axis=1, how="all").items()]
+    return iso_day(max(ends)) if ends else None
 
 
 def years_since(column: pd.Series, day: pd.Timestamp | pd.Series) -> pd.Series:
