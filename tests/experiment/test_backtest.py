@@ -123,6 +123,7 @@ def test_evaluate_scores_the_saved_model_on_the_year_that_followed(run, hrml_cli
     assert metrics["auto", "roc_auc"] == pytest.approx(
         roc_auc_score(left, ranked["probability"]), abs=0.01
     )
+    assert metrics["last_rate", "roc_auc"] == 0.5
     again = hrml_cli("evaluate", config, "--out", run, "--data", run.parent / "history.parquet")
     assert "its version of 2023-12-31 is scored instead" in again.err
 

@@ -50,11 +50,12 @@ class NewData(Protocol):
         scored = Predictions.of_answers(
             self.outcome, self.source, self.y, answers, model=label, person=self._people()
         )
-        usual = pd.Series(self.trained.results["strict"].tested(baseline).predicted).mode()[0]
+        before = self.trained.results["strict"].tested(baseline)
         guessed = Predictions.of_rows(
             self.source,
             scored.truth,
-            np.full(len(scored), usual),
+            np.full(len(scored), pd.Series(before.predicted).mode()[0]),
+            None if before.estimates is None else np.tile(before.estimates[-1], (len(scored), 1)),
             model=baseline,
             person=scored["person"],
         )
@@ -86,7 +87,8 @@ class NewData(Protocol):
             self.model.evidence.percentages if self.model.evidence else [],
         )
         explainer = Explainer(self.model, self.batch, answers.predicted)
-        summary, favourable = replace(summary, findings=findings), self.config.dataset.favourable
+        summary = replace(summary, findings=findings, descriptions={})
+        favourable = self.config.dataset.favourable
         summary, _ = described(summary, self.model, people, explainer, favourable)
         return Conclusion(Results(self.outcome, predictions), summary)
 
