@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 
 from hrml.models.target import Target
 
-PRIOR_PRECISION = 10.0
+PRIOR_PRECISION = 20.0
 """The strength of the prior that weights are equal and add up to 1."""
 NEGLIGIBLE = 0.1
 

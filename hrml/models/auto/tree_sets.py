@@ -1,23 +1,26 @@
 """The sets of trees in `auto`'s blend. Each is tried on the inner splits, then perhaps grown."""
 
 from abc import ABC, abstractmethod
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from hrml.models.boosting.forest import Forest
+from hrml.models.boosting.symmetric import Cuts, boost, symmetric_text
 from hrml.models.boosting.trees import RoundSearch, TreeRows, grow_trees
 from hrml.models.losses.quantities import QuantityLoss
 from hrml.models.target import Target
 
-DEEP, SHALLOW, RANDOMISED = "deep trees", "shallow trees", "randomised trees"
+DEEP, SHALLOW, SYMMETRIC, FOREST = "deep trees", "shallow trees", "symmetric trees", "a forest"
 SMALL_CELLS, LARGE_CELLS = 200_000, 1_000_000
 SEARCH_ROUNDS = 100
 ALL_ROUNDS = 200
 """Shared between the boosted sets by weight, to keep prediction quick."""
-HEAD_START = 0.6
+HEAD_STARTS = {SHALLOW: 0.6, SYMMETRIC: 0.3}
+SYMMETRIC_RATE, SYMMETRIC_ROUNDS = 0.2, 50
 FOREST_ROWS = 5000
-FOREST_TREES, TRIED_TREES = 100, 25
+FOREST_TREES, TRIED_TREES = 80, 16
 
 
 class TreeSet(ABC):
@@ -32,7 +35,7 @@ class TreeSet(ABC):
 
         Level tables fit their own rows too closely for trees to learn from what is left.
         """
-        return HEAD_START if self.name == SHALLOW and not crossed else 0.0
+        return 0.0 if crossed else HEAD_STARTS.get(self.name, 0.0)
 
     @abstractmethod
     def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None: ...
@@ -88,26 +91,40 @@ class BoostedSet(TreeSet):
             # Target-encoded crosses are noisy, so use random split points when there are any.
             "extra_trees": crossed,
         }
-        randomised = deep | {
-            "extra_trees": True,
-            "learning_rate": 0.25,
-            "lambda_l2": max(deep["lambda_l2"], 2),
-            "feature_fraction_bynode": 0.6,
-        }
         shallow = {
             "num_leaves": int(np.clip(np.sqrt(people) / 6, 4, 31)),
             "min_data_in_leaf": int(np.clip(people / 20, 2, 20) * rows / people),
             "lambda_l2": 5,
             "feature_fraction": 0.6 * share,
         }
-        return shared | {DEEP: deep, RANDOMISED: randomised, SHALLOW: shallow}[self.name]
+        return shared | {DEEP: deep, SHALLOW: shallow}[self.name]
+
+
+class SymmetricSet(TreeSet):
+    def __init__(self, network: int, seed: int, rows: int) -> None:
+        super().__init__(SYMMETRIC, network, seed)
+        self.search = RoundSearch(SYMMETRIC_ROUNDS, rows)
+
+    def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
+        cuts = Cuts(learned)
+        passed, trees = cuts.passed(held.X), boost(learned, cuts, SYMMETRIC_RATE, self.seed)
+        self.search.add_steps((tree.scores(passed) for tree in trees), held)
+
+    def held_scores(self) -> list[np.ndarray]:
+        return self.search.held_scores()
+
+    def grow(self, learned: TreeRows, crossed: bool, share: float) -> str:
+        cuts, found = Cuts(learned), self.search.rounds()
+        rounds = min(5 * found, ALL_ROUNDS // 2)
+        trees = boost(learned, cuts, SYMMETRIC_RATE * found / rounds, self.seed)
+        return symmetric_text(list(islice(trees, rounds)), cuts)
 
 
 class ForestSet(TreeSet):
     """Deep trees judge a row by its near neighbours, which boosting stops too early to do."""
 
     def __init__(self, network: int, seed: int) -> None:
-        super().__init__("a forest", network, seed)
+        super().__init__(FOREST, network, seed)
         self.scores: list[np.ndarray] = []
 
     def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
@@ -121,15 +138,17 @@ class ForestSet(TreeSet):
         return self._forest(learned, FOREST_TREES).text()
 
     def _forest(self, learned: TreeRows, trees: int) -> Forest:
-        return Forest(learned, trees, max(2, len(learned.X) // 700), self.seed)
+        return Forest(learned, trees, max(3, len(learned.X) // 450), self.seed)
 
 
 def tree_sets(target: Target, columns: int, seed: int) -> list[TreeSet]:
     """Random split points help with classes where rows are few; elsewhere they only cost time."""
     few = len(target) * columns <= LARGE_CELLS and not isinstance(target.loss, QuantityLoss)
-    names = [DEEP, SHALLOW, RANDOMISED] if few else [DEEP, SHALLOW]
+    names = [DEEP] if few else [DEEP, SHALLOW]
     networks = range(len(target.loss.forms))
     sets: list[TreeSet] = [BoostedSet(n, i, seed, len(target)) for n in names for i in networks]
+    if few:
+        sets += [SymmetricSet(i, seed, len(target)) for i in networks]
     if few and len(target) <= FOREST_ROWS and target.loss.width == 1:
         sets.append(ForestSet(networks[-1], seed))
     return sets

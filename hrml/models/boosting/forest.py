@@ -1,8 +1,7 @@
 """Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006) for one score.
 
 scikit-learn grows them, since LightGBM's random cuts often miss a node's rows and end the tree
-early. They are kept as LightGBM's model text, so they are stored, run and explained as boosted
-trees are.
+early.
 """
 
 from typing import Any
@@ -11,45 +10,54 @@ import numpy as np
 import sklearn
 from sklearn.tree import ExtraTreeRegressor
 
+from hrml.models.boosting.model_text import MISSING_GOES_LEFT, MISSING_IS_NAN, model_text
+from hrml.models.boosting.ranks import even_scale
 from hrml.models.boosting.trees import TreeRows
 
 LARGEST_STEP = 3.0
-MISSING_GOES_LEFT = 10
-"""LightGBM's code for a split on a number at which NaN goes left."""
+TRIED_FEATURES = 0.2
 
 
 class Forest:
-    """Each tree takes one Newton step from the rows' start, and the forest takes their mean."""
+    """Each tree takes one Newton step from the rows' start, and the forest takes their mean.
 
-    def __init__(self, learned: TreeRows, trees: int, leaf_rows: int, seed: int) -> None:
+    A node of fewer than `split_rows` is a leaf.
+    """
+
+    def __init__(self, learned: TreeRows, trees: int, split_rows: int, seed: int) -> None:
         gradient, curvature = (d[:, 0] for d in learned.target.derivatives(learned.start))
-        X = np.asfortranarray(learned.X)
-        lowest, highest = np.nan_to_num([np.fmin.reduce(X), np.fmax.reduce(X)]).astype(np.float64)
-        self.fills = (lowest - (highest - lowest) / 4).clip(np.finfo(np.float32).min)
-        X, step, rng = self._filled(X), -gradient / curvature, np.random.RandomState(seed)
+        lowest = np.nan_to_num(np.fmin.reduce(learned.X)).astype(np.float64)
+        self.fills = (lowest - np.abs(lowest) - 1).clip(np.finfo(np.float32).min)
+        # Random cuts of a skewed column would mostly set apart its few largest values.
+        X = np.asfortranarray(self._filled(learned.X))
+        scales = [even_scale(column) for column in X.T]
+        for column, (values, positions) in zip(X.T, scales, strict=True):
+            column[:] = positions[np.searchsorted(values, column)]
+
+        step, rng = -gradient / curvature, np.random.RandomState(seed)
         weight = curvature if np.ptp(curvature) else None  # Checking weights takes a third longer.
-        settings = {"min_samples_leaf": leaf_rows, "max_features": 0.3, "random_state": rng}
+        grower = ExtraTreeRegressor(
+            min_samples_split=split_rows, max_features=TRIED_FEATURES, random_state=rng
+        )
         with sklearn.config_context(skip_parameter_validation=True):
             self.trees = [
-                ExtraTreeRegressor(**settings).fit(X, step, weight, check_input=False).tree_
-                for _ in range(trees)
+                grower.fit(X, step, weight, check_input=False).tree_ for _ in range(trees)
             ]
+
+        # With the features' scales laid end to end, one call turns all cuts back into values.
+        values = np.concatenate([values for values, _ in scales])
+        positions = np.concatenate([j + positions for j, (_, positions) in enumerate(scales)])
+        for tree in self.trees:
+            above = np.searchsorted(positions, tree.feature + tree.threshold)
+            above = above.clip(1, len(values) - 1)
+            tree.threshold[:] = (values[above - 1] + values[above]) / 2
 
     def scores(self, X: np.ndarray) -> np.ndarray:
         X = np.ascontiguousarray(self._filled(X))
         return np.sum([self._values(tree)[tree.apply(X), None] for tree in self.trees], axis=0)
 
     def text(self) -> str:
-        features = len(self.fills)
-        head = {
-            "num_class": [1],
-            "label_index": [0],
-            "max_feature_idx": [features - 1],
-            "feature_names": range(features),
-            "feature_infos": ["none"] * features,
-        }
-        trees = (f"Tree={i}\n{self._tree_text(tree)}" for i, tree in enumerate(self.trees))
-        return "\n".join([f"tree\n{_lines(head)}", *trees, "end of trees\n"])
+        return model_text(map(self._fields, self.trees), len(self.fills))
 
     def _filled(self, X: np.ndarray) -> np.ndarray:
         """A missing value is put below the others, so that it goes left at every split."""
@@ -58,24 +66,18 @@ class Forest:
     def _values(self, tree: Any) -> np.ndarray:
         return (tree.value.ravel().clip(-LARGEST_STEP, LARGEST_STEP) / len(self.trees)).round(7)
 
-    def _tree_text(self, tree: Any) -> str:
+    def _fields(self, tree: Any) -> dict[str, Any]:
         leaf = tree.children_left < 0
         # LightGBM numbers splits from 0 up, and leaves from -1 down.
         number = np.where(leaf, -leaf.cumsum(), (~leaf).cumsum() - 1)
-        return _lines(
-            {
-                "num_leaves": [leaf.sum()],
-                "num_cat": [0],
-                "split_feature": tree.feature[~leaf].tolist(),
-                "threshold": tree.threshold[~leaf].tolist(),
-                "decision_type": [MISSING_GOES_LEFT] * (~leaf).sum(),
-                "left_child": number[tree.children_left[~leaf]].tolist(),
-                "right_child": number[tree.children_right[~leaf]].tolist(),
-                "leaf_value": self._values(tree)[leaf].tolist(),
-                "leaf_count": tree.n_node_samples[leaf].tolist(),
-            }
-        )
-
-
-def _lines(fields: dict[str, Any]) -> str:
-    return "".join(f"{name}={' '.join(map(str, values))}\n" for name, values in fields.items())
+        return {
+            "num_leaves": [leaf.sum()],
+            "num_cat": [0],
+            "split_feature": tree.feature[~leaf].tolist(),
+            "threshold": tree.threshold[~leaf].tolist(),
+            "decision_type": [MISSING_IS_NAN | MISSING_GOES_LEFT] * (~leaf).sum(),
+            "left_child": number[tree.children_left[~leaf]].tolist(),
+            "right_child": number[tree.children_right[~leaf]].tolist(),
+            "leaf_value": self._values(tree)[leaf].tolist(),
+            "leaf_count": tree.n_node_samples[leaf].tolist(),
+        }

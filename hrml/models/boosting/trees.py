@@ -1,7 +1,9 @@
 """LightGBM's trees: growing them, and reading scores and reasons from their model text."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -103,15 +105,28 @@ class RoundSearch:
     def __init__(self, most: int, rows: int) -> None:
         self.most = min(most, rows // 3 + 1)
         self.losses = np.zeros(self.most)
-        self.fitted: list[tuple[lightgbm.Booster, TreeRows]] = []
+        self.fitted: list[tuple[Callable[[int], np.ndarray], TreeRows]] = []
 
     def add(self, learned: TreeRows, held: TreeRows, settings: dict[str, Any]) -> None:
         curves: dict[str, dict[str, list[float]]] = {}
         booster = _train(learned, settings, self.most, held, curves).free_dataset()
         (curve,) = curves["valid_0"].values()
-        padded = np.pad(curve, (0, self.most - len(curve)), mode="edge")
-        self.losses += held.target.weight.sum() * padded
-        self.fitted.append((booster, held))
+        self._record(held.target.weight.sum() * np.array(curve))
+        self.fitted.append((partial(_scores, booster, held.X), held))
+
+    def add_steps(self, steps: Iterator[np.ndarray], held: TreeRows) -> None:
+        """For trees that are not LightGBM's: what each round adds to the held-out rows' scores."""
+        added, curve = [np.zeros_like(held.start)], []
+        for step in islice(steps, self.most):
+            added.append(added[-1] + step)
+            curve.append(held.target.total(held.start + added[-1]))
+            if len(curve) - curve.index(min(curve)) > PATIENCE:
+                break
+        self._record(np.array(curve))
+        self.fitted.append((lambda rounds: added[min(rounds, len(curve))], held))
+
+    def _record(self, curve: np.ndarray) -> None:
+        self.losses += np.pad(curve, (0, self.most - len(curve)), mode="edge")
 
     def rounds(self) -> int:
         """The number with the least loss over all the splits."""
@@ -120,8 +135,8 @@ class RoundSearch:
     def held_scores(self) -> list[np.ndarray]:
         """For each split, its held-out rows' general scores after that many rounds."""
         return [
-            held.target.loss.generalised(held.start + _scores(trees, held.X, self.rounds()))
-            for trees, held in self.fitted
+            held.target.loss.generalised(held.start + added_by(self.rounds()))
+            for added_by, held in self.fitted
         ]
 
 

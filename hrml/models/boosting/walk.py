@@ -9,12 +9,12 @@ from functools import cache
 
 import numpy as np
 
+from hrml.models.boosting.model_text import CATEGORY, MISSING_GOES_LEFT, MISSING_IS_NAN
+
 FEWEST_ROWS = 3_000
 MOST_LEAVES = 100
 """With fewer rows or larger trees than these, LightGBM's walk is the faster."""
 _ZERO = float(np.float32(1e-35))
-_CATEGORY, _MISSING_GOES_LEFT, _MISSING_IS_NAN = 1, 2, 8
-"""The bits of a split's `decision_type`. Without the last, a missing number counts as 0."""
 
 
 class Tree:
@@ -59,9 +59,9 @@ def reached_leaves(trees: list[Tree], X: np.ndarray) -> np.ndarray:
         for split, (feature, kind, *children) in reversed(list(enumerate(tree.splits))):
             left, right = (below.pop(child) if child >= 0 else ~child for child in children)
             column, threshold = X[:, feature], thresholds[split]
-            if kind & _CATEGORY:
+            if kind & CATEGORY:
                 chosen = among(feature, tree.left_levels[int(threshold)])
-            elif kind & _MISSING_GOES_LEFT if kind & _MISSING_IS_NAN else threshold >= 0:
+            elif kind & MISSING_GOES_LEFT if kind & MISSING_IS_NAN else threshold >= 0:
                 # NaN fails every comparison, so the side that is tested for is the other one.
                 chosen, left, right = column > threshold, right, left
             else:
