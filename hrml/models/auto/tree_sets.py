@@ -14,12 +14,12 @@ from hrml.models.target import Target
 
 DEEP, SHALLOW, SYMMETRIC, FOREST = "deep trees", "shallow trees", "symmetric trees", "a forest"
 SMALL_CELLS, LARGE_CELLS = 200_000, 1_000_000
-SEARCH_ROUNDS = 100
+SEARCH_ROUNDS, PATIENCE = 100, 7
 ALL_ROUNDS = 200
 """Shared between the boosted sets by weight, to keep prediction quick."""
 HEAD_STARTS = {SHALLOW: 0.6, SYMMETRIC: 0.3}
-SYMMETRIC_RATE, SYMMETRIC_ROUNDS = 0.2, 50
-FOREST_ROWS = 5000
+SYMMETRIC_RATE = 0.2
+FEW_ROWS = 5000
 FOREST_TREES, TRIED_TREES = 80, 16
 
 
@@ -52,7 +52,7 @@ class TreeSet(ABC):
 class BoostedSet(TreeSet):
     def __init__(self, name: str, network: int, seed: int, rows: int) -> None:
         super().__init__(name, network, seed)
-        self.search = RoundSearch(SEARCH_ROUNDS, rows)
+        self.search = RoundSearch(SEARCH_ROUNDS, rows, PATIENCE)
 
     def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
         self.search.add(learned, held, self._settings(learned, crossed))
@@ -103,7 +103,7 @@ class BoostedSet(TreeSet):
 class SymmetricSet(TreeSet):
     def __init__(self, network: int, seed: int, rows: int) -> None:
         super().__init__(SYMMETRIC, network, seed)
-        self.search = RoundSearch(SYMMETRIC_ROUNDS, rows)
+        self.search = RoundSearch(SEARCH_ROUNDS, rows, PATIENCE)
 
     def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
         cuts = Cuts(learned)
@@ -142,13 +142,14 @@ class ForestSet(TreeSet):
 
 
 def tree_sets(target: Target, columns: int, seed: int) -> list[TreeSet]:
-    """Random split points help with classes where rows are few; elsewhere they only cost time."""
-    few = len(target) * columns <= LARGE_CELLS and not isinstance(target.loss, QuantityLoss)
-    names = [DEEP] if few else [DEEP, SHALLOW]
-    networks = range(len(target.loss.forms))
-    sets: list[TreeSet] = [BoostedSet(n, i, seed, len(target)) for n in names for i in networks]
-    if few:
-        sets += [SymmetricSet(i, seed, len(target)) for i in networks]
-    if few and len(target) <= FOREST_ROWS and target.loss.width == 1:
+    """Each kind of set, for the sizes of table at which it has been worth its time."""
+    rows, networks = len(target), range(len(target.loss.forms))
+    large = rows * columns > LARGE_CELLS
+    few_rows = rows <= FEW_ROWS and not large
+    names = [DEEP] if few_rows else [DEEP, SHALLOW]
+    sets: list[TreeSet] = [BoostedSet(name, i, seed, rows) for name in names for i in networks]
+    if not large:
+        sets += [SymmetricSet(i, seed, rows) for i in networks]
+    if few_rows and target.loss.width == 1 and not isinstance(target.loss, QuantityLoss):
         sets.append(ForestSet(networks[-1], seed))
     return sets

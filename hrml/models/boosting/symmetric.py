@@ -17,7 +17,7 @@ DEPTH = 5
 STEPS = 24
 """The most cuts of one number."""
 TRIED_CUTS = 128
-TRIED_SHARE, TRIED_ROWS = 0.6, 3000
+TRIED_SHARE, TRIED_ROWS = 0.6, 6000
 """Each tree chooses among some of the cuts, by some of the rows. Its leaves learn from all."""
 PENALTY = 1.5
 """Added to each leaf's curvature."""

@@ -16,7 +16,6 @@ from hrml.models.boosting.walk import FEWEST_ROWS, MOST_LEAVES, Tree, reached_le
 from hrml.models.losses.base import Loss
 from hrml.models.target import Target
 
-PATIENCE = 12
 _FIXED = {
     "verbosity": -1,
     "deterministic": True,
@@ -58,36 +57,17 @@ class TreeRows:
 
 
 def _train(
-    learned: TreeRows,
-    settings: dict[str, Any],
-    rounds: int,
-    held: TreeRows | None = None,
-    curves: dict[str, Any] | None = None,
+    learned: TreeRows, settings: dict[str, Any], rounds: int, **watching: Any
 ) -> lightgbm.Booster:
-    """`curves` is filled with the held-out rows' mean loss after each round."""
     target, width = learned.target, learned.start.shape[1]
 
     def derivatives(scores: np.ndarray, _: Any) -> tuple[np.ndarray, ...]:
         return tuple(d.ravel("F") for d in target.derivatives(scores.reshape(-1, width)))
 
     objective = target.loss.objective or {"objective": derivatives, "num_class": width}
-    data = learned.dataset()
-    watch: dict[str, Any] = {}
-    if held is not None and curves is not None:
-        judge = held.target
-        watch["valid_sets"] = [held.dataset(data)]
-        watch["callbacks"] = [
-            lightgbm.record_evaluation(curves),
-            lightgbm.early_stopping(PATIENCE, verbose=False),
-        ]
-        if not target.loss.objective:
-            watch["feval"] = lambda scores, _: (
-                "loss",
-                judge.total(scores.reshape(-1, width)) / judge.weight.sum(),
-                False,
-            )
+    settings = _FIXED | objective | settings
     return lightgbm.train(
-        _FIXED | objective | settings, data, rounds, keep_training_booster=True, **watch
+        settings, learned.dataset(), rounds, keep_training_booster=True, **watching
     )
 
 
@@ -97,21 +77,35 @@ def grow_trees(learned: TreeRows, settings: dict[str, Any], rounds: int) -> str:
 
 
 class RoundSearch:
-    """Trees grown on each inner split until their held-out loss stops falling.
+    """Trees grown on each inner split until the held-out loss has not fallen for `patience` rounds.
 
     A handful of rows cannot tell when that is, so there is at most one round for three rows.
     """
 
-    def __init__(self, most: int, rows: int) -> None:
-        self.most = min(most, rows // 3 + 1)
+    def __init__(self, most: int, rows: int, patience: int = 12) -> None:
+        self.most, self.patience = min(most, rows // 3 + 1), patience
         self.losses = np.zeros(self.most)
         self.fitted: list[tuple[Callable[[int], np.ndarray], TreeRows]] = []
 
     def add(self, learned: TreeRows, held: TreeRows, settings: dict[str, Any]) -> None:
-        curves: dict[str, dict[str, list[float]]] = {}
-        booster = _train(learned, settings, self.most, held, curves).free_dataset()
+        judge, curves = held.target, dict[str, dict[str, list[float]]]()
+
+        def mean_loss(scores: np.ndarray, _: Any) -> tuple[str, float, bool]:
+            return "loss", judge.total(scores.reshape(held.start.shape)) / judge.weight.sum(), False
+
+        booster = _train(
+            learned,
+            settings,
+            self.most,
+            valid_sets=[held.dataset(learned.dataset())],
+            feval=None if judge.loss.objective else mean_loss,
+            callbacks=[
+                lightgbm.record_evaluation(curves),
+                lightgbm.early_stopping(self.patience, verbose=False),
+            ],
+        ).free_dataset()
         (curve,) = curves["valid_0"].values()
-        self._record(held.target.weight.sum() * np.array(curve))
+        self._record(judge.weight.sum() * np.array(curve))
         self.fitted.append((partial(_scores, booster, held.X), held))
 
     def add_steps(self, steps: Iterator[np.ndarray], held: TreeRows) -> None:
@@ -120,7 +114,7 @@ class RoundSearch:
         for step in islice(steps, self.most):
             added.append(added[-1] + step)
             curve.append(held.target.total(held.start + added[-1]))
-            if len(curve) - curve.index(min(curve)) > PATIENCE:
+            if len(curve) - curve.index(min(curve)) > self.patience:
                 break
         self._record(np.array(curve))
         self.fitted.append((lambda rounds: added[min(rounds, len(curve))], held))

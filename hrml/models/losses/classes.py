@@ -19,7 +19,8 @@ def class_scores(scores: np.ndarray) -> np.ndarray:
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
     """Rows x classes, from one column of log-odds or from one score for each class."""
-    return softmax(class_scores(scores), axis=1)
+    # Sums across a few classes are several times as quick when each class's scores lie together.
+    return softmax(np.asfortranarray(class_scores(scores)), axis=1)
 
 
 def _log_shares(y: np.ndarray, weight: np.ndarray, classes: int) -> np.ndarray:
