@@ -64,7 +64,7 @@ class Auto(Additive):
         self, sets: list[TreeSet], X: np.ndarray, target: Target, bins: list[Bins]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Tries each member on the inner folds: the networks' and the sets' weights, and a shift."""
-        splits = inner_splits(target, self.random_state)
+        splits = inner_splits(target, self.random_state, enough=400)
         splits = splits[: max(FEWEST_FOLDS, FOLD_COLUMNS // X.shape[1])]
         network_scores = []
         for learned, held in splits:
