@@ -210,7 +210,8 @@ def description_weights(fast: bool) -> dict[str, dict[str, float]]:
         return fit([lesson({k: scores[k] for k in names}, rows["code"], engine.index.codes)])
 
     doubt = weights(["title"])["title"]
-    borrowed = weights([name for name, score in scores.items() if len(score) > 1])
+    english = Engine(fast=fast)
+    borrowed = weights(list(english.description_scores(np.ones((1, 1)), descriptions[:1])))
     return {
         "other languages, description": weights(scores),
         "english, description": {name: round(w / doubt, 3) for name, w in borrowed.items()},

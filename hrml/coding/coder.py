@@ -153,7 +153,7 @@ class OccupationCoder:
         """
         table = _as_table(titles, context)
         row, distinct, contexts = distinct_jobs(table)
-        jobs = list(zip(distinct, contexts, strict=True))
+        jobs = list(zip(map(str.lower, distinct), contexts, strict=True))
         new = [job for job in dict.fromkeys(jobs) if job not in self._answers]
         for start in range(0, len(new), BLOCK):
             self._progress("Coding new titles", start, len(new))
@@ -179,14 +179,13 @@ class OccupationCoder:
                 titles, contexts, evidence, probabilities, no_job
             )
         by_example = np.array([example is not None for example in examples])
-        matched = evidence.matched_titles(probabilities.argmax(axis=1))
+        completed = completed_titles(titles, contexts, alone, probabilities)
+        wording = evidence if completed == list(titles) else engine.evidence(completed)
+        matched = wording.matched_titles(probabilities.argmax(axis=1))
         columns = isco_columns(engine.index, probabilities, self._min_confidence)
         columns.append([own or known for own, known in zip(examples, matched, strict=True)])
-        if self._conversions:
-            completed = completed_titles(titles, contexts, alone, probabilities)
-            wording = evidence if completed == list(titles) else engine.evidence(completed)
-            for conversion in self._conversions:
-                columns += conversion.cells(wording, probabilities, settled=by_example)
+        for conversion in self._conversions:
+            columns += conversion.cells(wording, probabilities, settled=by_example)
         codable = by_example | (self._name_work(titles, contexts, evidence) & ~no_job)
         uncodable = tuple("uncodable" if name == "status" else None for name in self.columns)
         rows = zip(codable.tolist(), zip(*columns, strict=True), strict=True)

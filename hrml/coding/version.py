@@ -11,7 +11,7 @@ from hrml.coding.matching.encoder import FILES
 from hrml.coding.text import wordlists
 from hrml.datasets.sources import sources
 
-RULES = 2
+RULES = 3
 """Raise it when a change to the code changes an answer. tests/coding/test_version.py says when."""
 
 

@@ -33,6 +33,13 @@ GERMAN = {
     "7126": ["Klempner/Klempnerin", "Rohrleger"],
     "8332": ["Lastwagenfahrer/Lastwagenfahrerin"],
 }
+
+
+def occupations(language):
+    labels, told = (ENGLISH if language == "en" else GERMAN), DESCRIPTIONS.get
+    return [Occupation(c, own, told(c, ""), ENGLISH[c], told(c, "")) for c, own in labels.items()]
+
+
 KNOWLEDGE = Knowledge(
     names={code: f"Group {code}" for code in ENGLISH},
     titles=[
@@ -41,7 +48,8 @@ KNOWLEDGE = Knowledge(
         KnownTitle("runner", "5131", "national", "catering"),
         KnownTitle("runner", "2654", "national", "broadcasting"),
     ],
-    descriptions=[(text, code) for code, text in DESCRIPTIONS.items()],
+    definitions=DESCRIPTIONS,
+    occupations=occupations("en"),
     us_occupations=[
         UsOccupation("15-1254", ["2513", "2519"], ["web builder", "test builder"], ["webmaster"])
     ],
@@ -55,11 +63,6 @@ OTHER = Classification(
     ],
     links=[("2411", "13-2011"), ("8332", "53-3032"), ("8332", "53-3033")],
 )
-
-
-def occupations(language):
-    labels = ENGLISH if language == "en" else GERMAN
-    return [Occupation(c, own, DESCRIPTIONS.get(c, ""), ENGLISH[c]) for c, own in labels.items()]
 
 
 def use_synthetic_knowledge(monkeypatch, cache):

@@ -9,9 +9,10 @@ import hrml
 from hrml.coding import version
 from hrml.coding.classifier import TitleCoder
 from hrml.coding.engine import engine
+from hrml.coding.learning.learner import learn_again
 from hrml.storage.model_file import save_model
 
-FORMAT_1 = Path(__file__).parents[1] / "saved" / "format1"
+SAVED = Path(__file__).parents[1] / "saved"
 
 
 @pytest.fixture
@@ -31,12 +32,14 @@ def test_the_version_follows_the_calibration(monkeypatch, tmp_path):
     assert version.coder_version.__wrapped__() != version.coder_version()
 
 
-def test_a_model_of_another_coder_says_so_and_learns_again(tmp_path, another_version):
-    rows = pd.read_csv(FORMAT_1 / "synthetic_rows.csv", dtype=str)
+@pytest.mark.parametrize("folder", sorted(SAVED.glob("format*")), ids=lambda path: path.name)
+def test_a_model_of_another_coder_says_so_and_learns_again(folder, tmp_path, another_version):
+    rows = pd.read_csv(folder / "synthetic_rows.csv", dtype=str)
     with pytest.warns(UserWarning, match="coder has changed"):
-        model = hrml.load_model(FORMAT_1 / "title_coder.hrml")
+        model = hrml.load_model(folder / "title_coder.hrml")
     for predictor in (model.final, *model.folds):
-        predictor.estimator.learned_["version"] = version.coder_version()
+        coder = predictor.estimator
+        coder.learned_ = learn_again(coder.learned_, None, coder.random_state).learned
     save_model(model, tmp_path / "model.hrml")
     with warnings.catch_warnings(action="error"):
         before = hrml.load_model(tmp_path / "model.hrml").predict(rows)
@@ -74,6 +77,6 @@ def test_answers_change_only_with_the_rules(synthetic, monkeypatch):
         )
         figures.append(hrml.code_titles(jobs[0], jobs[1], **settings)["confidence"].fillna(0))
     assert (version.RULES, np.sum(figures, axis=1)) == (
-        2,
-        pytest.approx([3.401, 1.934, 3.399, 2.052], abs=0.003),
+        3,
+        pytest.approx([3.398, 2.377, 3.380, 3.712], abs=0.003),
     )

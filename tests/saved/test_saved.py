@@ -88,10 +88,10 @@ def test_predict_answers_as_it_did_for_known_and_new_people(own_file, hrml_cli, 
             "predict", "run/model.hrml", f"synthetic{people}.csv", "-o", f"now{people}.csv"
         )
         now, before = read(f"now{people}.csv"), read(f"expected{people}.csv")
-        if own_file.match("format1/*/title_coder.zip"):
+        if own_file.stem == "title_coder":
             # It learns again, so only its answers stay the same.
             assert "coder has changed" in told.err
-            before = before.drop(columns=["probability", "rank"])
+            before = before.drop(columns=before.filter(regex="^probability|^rank$"))
         assert_same_answers(now, before)
 
 

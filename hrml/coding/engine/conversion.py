@@ -10,7 +10,7 @@ from hrml.coding.engine.evidence import Evidence, Scores, weigh
 from hrml.coding.knowledge.classifications import CLASSIFICATIONS
 from hrml.coding.matching.meaning import cosines
 from hrml.coding.text.cleaning import bag_of
-from hrml.coding.text.context import Context
+from hrml.coding.text.context import Context, adds_to
 
 
 def code_column(classification: str) -> str:
@@ -23,7 +23,7 @@ def completed_titles(
     """Each title, with its setting if that was needed to choose its ISCO-08 code."""
     needed = alone[np.arange(len(alone)), revised.argmax(axis=1)] < 0.5
     return [
-        f"{title}, {context.setting}" if context.setting and is_needed else title
+        f"{title}, {context.setting}" if is_needed and adds_to(title, context.setting) else title
         for title, context, is_needed in zip(titles, contexts, needed, strict=True)
     ]
 

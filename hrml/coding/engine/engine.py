@@ -10,14 +10,14 @@ from hrml.coding.engine.context import setting_scores, text_scores
 from hrml.coding.engine.evidence import Evidence, Scores, calibration, favour, weigh, weighted_sum
 from hrml.coding.indexes.library import Library
 from hrml.coding.text.cleaning import Phrases, phrases_of
-from hrml.coding.text.context import Context
+from hrml.coding.text.context import Context, adds_to
 from hrml.files import Progress, silent
 
 OFFICIAL, EVERYDAY = 0.75, 0.55
 """The least probability of an official title's own code, and of an everyday title's."""
 MANAGER = 0.95
 """The least probability that a director or a head of something is in the managers' group."""
-BLOCK = 1024
+BLOCK = 512
 """Titles weighed at a time."""
 
 
@@ -86,7 +86,7 @@ class Engine:
     ) -> np.ndarray:
         """The probabilities `alone`, revised by each title's setting and then its description."""
         revised = alone.copy()
-        if rows := [row for row, context in enumerate(contexts) if context.setting]:
+        if rows := [row for row, one in enumerate(contexts) if adds_to(titles[row], one.setting)]:
             scores = self.setting_scores(
                 [titles[row] for row in rows],
                 [evidence.phrases[row] for row in rows],
@@ -110,6 +110,7 @@ class Engine:
         joined = self.evidence([f"{a}, {b}" for a, b in zip(titles, settings, strict=True)])
         return {
             "title": log_of(alone),
+            "clear_title": log_of(alone) * alone.max(axis=1, keepdims=True),
             "joined": log_of(self.probabilities(joined)),
             **setting_scores(self.library, phrases, settings),
         }

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from hrml.coding.engine.evidence import Evidence, Scores
+from hrml.coding.engine.words import by_words
 from hrml.coding.indexes.english import EnglishIndex
 from hrml.coding.indexes.library import Library
 from hrml.coding.indexes.meanings import Meanings
@@ -93,15 +94,15 @@ def _is_manager(index: EnglishIndex, title: str, phrases: Phrases) -> bool:
 def _nearest_by_source(index: EnglishIndex, near: sparse.csr_array) -> np.ndarray:
     """Sources x titles x codes."""
     codes = len(index.codes)
-    best = nearest_by_class(near, index.source_of * codes + index.code_of, len(SOURCES) * codes)
+    best = nearest_by_class(near, index.source_and_code, len(SOURCES) * codes)
     return best.reshape(-1, len(SOURCES), codes).transpose(1, 0, 2)
 
 
 def english_evidence(library: Library, titles: Sequence[str]) -> Evidence:
     index, meanings = library.english, library.meanings
     phrases = tidied(library, titles)
-    vectors, modifiers = index.vocabulary.vectors_and_modifiers(phrases)
-    near = vectors @ index.words
+    wording, modifiers = index.vocabulary.wording_and_modifiers(phrases)
+    near = index.shortcut.cosines(wording.vectors)
     by_source = _nearest_by_source(index, near)
     nearest = by_source.max(axis=0)
     us_listed = np.zeros_like(nearest)
@@ -116,7 +117,7 @@ def english_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         "words_any": np.maximum(nearest, national),
         "only_national": (national >= SAME_WORDS) & only_national[:, None],
         "modifiers_in_titles": (modifiers @ index.profiles).toarray(),
-        "words_in_descriptions": (vectors @ index.descriptions).toarray(),
+        **by_words(index, wording),
         "opens_officially": codes_at(index, opening, "official")[:, None]
         == np.arange(len(index.codes)),
     }
@@ -130,9 +131,8 @@ def english_evidence(library: Library, titles: Sequence[str]) -> Evidence:
     listed[is_manager & (index.major_group[index.code_of[listed]] != MANAGERS)] = -1
 
     def matched_titles(codes: np.ndarray) -> list[str | None]:
-        shown_as = np.where(index.showable, index.code_of, -1)
         least = np.maximum(0.8 * nearest[np.arange(len(codes)), codes], RELATED_BY_WORDS)
-        found = nearest_in_class(near, shown_as, codes, least)
+        found = nearest_in_class(near, index.shown_as, codes, least)
         if meanings and points is not None:
             closest, cosine = meanings.index.nearest(points, codes, index.showable)
             found = np.where(cosine >= RELATED_BY_MEANING, closest, found)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 import numpy as np
@@ -45,11 +45,9 @@ def calibration() -> dict[str, dict[str, float]]:
 
 
 def weighted_sum(scores: Scores, weights: dict[str, float]) -> np.ndarray:
-    total = np.zeros(np.broadcast_shapes(*(s.shape for s in scores.values())), dtype=np.float32)
-    for name, score in scores.items():
-        if weights[name]:
-            total += weights[name] * score
-    return total
+    """Rows that hold for every title are cheapest to add when they come first."""
+    terms = (np.float32(weights[name]) * score for name, score in scores.items())
+    return reduce(np.add, terms)
 
 
 def weigh(scores: Scores, weights: dict[str, float]) -> np.ndarray:

@@ -3,73 +3,78 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from hrml.coding.engine import english
 from hrml.coding.engine.evidence import Evidence
-from hrml.coding.indexes.language import flattened
+from hrml.coding.engine.words import by_words
 from hrml.coding.indexes.library import Library
+from hrml.coding.matching.meaning import whole
+from hrml.coding.matching.tfidf import Spelled, above
 from hrml.coding.matching.words import nearest_by_class, nearest_in_class
 from hrml.coding.text.cleaning import Phrases, phrases_of
 
 RELATED = 0.25
 """Under this cosine a known title is no match, and a title without a match is not a job."""
+FAINT_SENSE = 0.2
+"""Fainter English words are not sought among the known titles: they would triple the work."""
 
 
-def stemmed(library: Library, phrases: Sequence[Phrases]) -> list[Phrases]:
-    return list(map(library.local.stemming.of_title, phrases))
+def _points(library: Library, grams: Spelled, translated: sparse.csr_array) -> np.ndarray | None:
+    if library.gram_points is None or library.word_points is None:
+        return None
+    return whole(library.gram_points.of(grams) + library.word_points.of(translated))
 
 
 def points_of(library: Library, phrases: Sequence[Phrases]) -> np.ndarray | None:
-    if library.translation is None:
+    if library.fast:
         return None
-    stems = list(map(flattened, stemmed(library, phrases)))
-    return library.translation.points(library.local.vectors(stems))
+    grams = library.local.vectors(list(map(library.local.stemming.of_title, phrases)))
+    return _points(library, grams, library.wording(phrases).vectors)
 
 
 def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
     index, local = library.english, library.local
-    codes = len(index.codes)
+    codes, label_codes = len(index.codes), local.code_of[local.occupation_of]
     phrases = list(map(phrases_of, titles))
-    stems = stemmed(library, phrases)
-    grams = local.vectors(list(map(flattened, stems)))
+    stems = list(map(local.stemming.of_title, phrases))
+    grams, wording = local.vectors(stems), library.wording(phrases)
     near = grams @ local.labels
-    as_english = index.vocabulary.vectors(phrases)
-    near_english = as_english @ index.words
+    near_english = index.shortcut.cosines(above(wording.vectors, FAINT_SENSE))
+    in_label = nearest_by_class(near, label_codes, codes)
+    in_english = nearest_by_class(near_english, index.code_of, codes)
     scores = english.base_rates(index) | {
-        "grams_in_label": nearest_by_class(near, local.words.class_of, codes),
-        "grams_in_occupation": nearest_by_class(grams @ local.occupations, local.code_of, codes),
+        "grams_in_label": in_label,
+        "same_label": in_label * in_label * in_label,
+        "grams_in_occupation": local.nearest_occupation(grams),
         "grams_in_code": (grams @ local.profiles).toarray(),
-        "stems_in_label": local.words.nearest(local.words.cosines(stems)),
-        "english_words": nearest_by_class(near_english, index.code_of, codes),
-        "english_words_in_code": (as_english @ index.profiles).toarray(),
+        "english_title": in_english,
+        "same_english_title": in_english * in_english * in_english,
+        **by_words(index, wording),
     }
-    nearest = np.maximum(scores["grams_in_label"], scores["english_words"])
-    points = None
-    if library.translation and library.meanings:
-        points = library.translation.points(grams)
-        scores |= english.by_meaning(library.meanings, points, nearest)
-    occupation = english.look_up([[" ".join(flattened(title))] for title in stems], local.official)
+    nearest = np.maximum(in_label, in_english)
+    points = _points(library, grams, wording.vectors)
+    if library.meanings and points is not None:
+        scores |= english.by_meaning(library.meanings, points, in_label + in_english)
+    occupation = english.look_up([[" ".join(title)] for title in stems], local.official)
     local_code = np.where(occupation >= 0, local.code_of[occupation], -1)
     # One word may be a false friend, as the German "Chef" is; several are English.
     keys = [
         [key for key in english.keys_of(title, words) if " " in key or cosine < 0.8]
-        for title, words, cosine in zip(
-            titles, phrases, scores["grams_in_label"].max(axis=1), strict=True
-        )
+        for title, words, cosine in zip(titles, phrases, in_label.max(axis=1), strict=True)
     ]
     listed = np.where(occupation >= 0, -1, english.look_up(keys, index.listed))
 
     def matched_titles(chosen: np.ndarray) -> list[str | None]:
         """Preferred labels only: no list says which of ESCO's other labels are offensive."""
-        label = nearest_in_class(near, local.words.class_of, chosen, RELATED)
+        label = nearest_in_class(near, label_codes, chosen, RELATED)
         found = np.where(
             local_code == chosen, occupation, np.append(local.occupation_of, -1)[label]
         )
-        shown_as = np.where(index.showable, index.code_of, -1)
-        in_english = nearest_in_class(near_english, shown_as, chosen, 2 * RELATED)
+        english_title = nearest_in_class(near_english, index.shown_as, chosen, 2 * RELATED)
         return [
             (local.names[own] or None) if own >= 0 else index.titles[row] if row >= 0 else None
-            for own, row in zip(found.tolist(), in_english.tolist(), strict=True)
+            for own, row in zip(found.tolist(), english_title.tolist(), strict=True)
         ]
 
     return Evidence(
@@ -77,8 +82,7 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         points,
         scores,
         nearest.max(axis=1),
-        (scores["grams_in_label"].max(axis=1) >= RELATED)
-        | (scores["english_words"].max(axis=1) >= english.A_JOB_BY_WORDS),
+        (in_label.max(axis=1) >= RELATED) | (in_english.max(axis=1) >= english.A_JOB_BY_WORDS),
         np.maximum(local_code, english.codes_at(index, listed, "official")),
         english.codes_at(index, listed, "everyday"),
         np.zeros(len(titles), dtype=bool),

@@ -10,9 +10,18 @@ from scipy import sparse
 from scipy.special import softmax
 
 from hrml.coding.knowledge.titles import SOURCES, Knowledge, KnownTitle, UsOccupation
-from hrml.coding.matching.tfidf import incidence, positions, rarity
+from hrml.coding.matching.shortcut import Shortcut
+from hrml.coding.matching.tfidf import (
+    above,
+    incidence,
+    membership,
+    positions,
+    rarity,
+    scale_columns,
+    unit_rows,
+)
 from hrml.coding.matching.vocabulary import Vocabulary, misspellings
-from hrml.coding.matching.words import as_columns, profiles_of
+from hrml.coding.matching.words import as_columns, nearest_by_class, profiles_of
 from hrml.coding.text.cleaning import (
     bag_of,
     exact_key,
@@ -20,13 +29,17 @@ from hrml.coding.text.cleaning import (
     key_of,
     phrases_of,
     plain,
-    stems,
+    stems_of_text,
 )
 
 GENERIC = 8
 """A word in the official titles of this many codes belongs to none of them."""
 UNCOMMON_WORKERS = 4
 """Of 10,000, for a code that is not among the everyday ones."""
+FAINT_WORD = 0.1
+"""A word that weighs less in an occupation is too common to tell it from others."""
+DEFINITION = 3
+"""How many titles a code's definition is worth, in the odds of its words."""
 
 
 @dataclass
@@ -37,6 +50,25 @@ class Qualified:
     settings: sparse.csr_array
     """Both are words x entries."""
     code_of: np.ndarray
+
+
+@dataclass
+class Described:
+    """ESCO's occupations, each by its labels and its description."""
+
+    words: sparse.csr_array
+    """Words x occupations."""
+    weights: np.ndarray
+    code_of: np.ndarray
+
+    @classmethod
+    def build(cls, labels: sparse.csr_array, texts: sparse.csr_array, code_of: np.ndarray) -> Self:
+        weights = 1 + rarity(labels + texts)
+        named, told = (unit_rows(scale_columns(held, weights)) for held in (labels, texts))
+        return cls(above(unit_rows(named + told), FAINT_WORD).T.tocsr(), weights, code_of)
+
+    def nearest(self, vectors: sparse.csr_array, codes: int) -> np.ndarray:
+        return nearest_by_class(vectors @ self.words, self.code_of, codes)
 
 
 @dataclass
@@ -57,8 +89,11 @@ class EnglishIndex:
     words: sparse.csr_array
     """Words x titles."""
     profiles: sparse.csr_array
-    descriptions: sparse.csr_array
-    """Both are words x codes: from all of a code's titles, and from its descriptions."""
+    definitions: sparse.csr_array
+    """Both are words x codes: from all of a code's titles, and from the ILO's definition."""
+    odds: sparse.csr_array
+    """Words x codes: how many times as common a word is in the code's texts as in the average's."""
+    occupations: Described
     qualified: Qualified
 
     @classmethod
@@ -68,7 +103,11 @@ class EnglishIndex:
         us_titles = [t for job in knowledge.us_occupations for t in job.reported + job.alternate]
         typed = dict.fromkeys([*(known.in_full for known in knowledge.titles), *us_titles])
         bag = {title: bag_of(phrases_of(title)) for title in typed}
-        texts = [stems(plain(text, None).split()) for text, _ in knowledge.descriptions]
+        jobs = knowledge.occupations
+        defined = [
+            f"{knowledge.names[code]} {knowledge.definitions.get(code, '')}" for code in codes
+        ]
+        texts = list(map(stems_of_text, [*defined, *(job.description for job in jobs)]))
         slips = misspellings(list(bag.values()), set().union(*texts))
         bag = {title: [slips.get(stem, stem) for stem in words] for title, words in bag.items()}
         vocabulary = Vocabulary.build(list(bag.values()), texts)
@@ -96,8 +135,13 @@ class EnglishIndex:
         us_alternates: dict[str, set[int]] = {}
         for known in alternates:
             us_alternates.setdefault(" ".join(bag[known.title]), set()).add(place[known.code])
-        described = np.array([place[code] for _, code in knowledge.descriptions], dtype=np.intp)
-        mentions = profiles_of(incidence(texts, vocabulary.column_of), described, len(codes))
+        in_texts = incidence(texts, vocabulary.column_of)
+        definitions, descriptions = in_texts[: len(codes)], in_texts[len(codes) :]
+        labels = incidence((stems_of_text(" ".join(j.labels)) for j in jobs), vocabulary.column_of)
+        job_codes = np.array([place[job.code] for job in jobs], dtype=np.int32)
+        in_titles = held([known.in_full for known in titles])
+        mentions = membership(code_of(titles), len(codes)) @ in_titles
+        mentions += membership(job_codes, len(codes)) @ descriptions + DEFINITION * definitions
         qualified = [known for known in knowledge.titles if known.setting]
         return cls(
             codes,
@@ -110,9 +154,11 @@ class EnglishIndex:
             _by_key([known for known in listed if known.source in ("official", "everyday")], row),
             {key: sorted(found) for key, found in us_alternates.items() if key},
             vocabulary,
-            columns([known.in_full for known in titles]),
+            as_columns(in_titles, vocabulary.weights),
             profiles(titles + alternates),
-            as_columns(mentions, 1 + rarity(mentions)),
+            as_columns(definitions, 1 + rarity(definitions)),
+            _odds(mentions),
+            Described.build(labels, descriptions, job_codes),
             Qualified(
                 columns([known.title for known in qualified]),
                 columns([known.setting for known in qualified]),
@@ -121,8 +167,29 @@ class EnglishIndex:
         )
 
     @cached_property
+    def source_and_code(self) -> np.ndarray:
+        """Each title's class, among sources x codes."""
+        return self.source_of * len(self.codes) + self.code_of
+
+    @cached_property
+    def shown_as(self) -> np.ndarray:
+        """Each title's code, or -1 if the title is never shown."""
+        return np.where(self.showable, self.code_of, -1)
+
+    @cached_property
+    def shortcut(self) -> Shortcut:
+        return Shortcut(self.words, self.source_and_code * 2 + self.showable)
+
+    @cached_property
     def major_group(self) -> np.ndarray:
         return np.array([int(code[0]) for code in self.codes])
+
+
+def _odds(mentions: sparse.csr_array) -> sparse.csr_array:
+    """From codes x words of counts, damped because one list's titles repeat each other."""
+    damped = mentions.power(0.7).T.tocsr()
+    shares = scale_columns(damped, 1 / np.maximum(damped.sum(axis=0), 1)).T.tocsr()
+    return scale_columns(shares, 1 / (shares.mean(axis=0) + 2e-6)).T.tocsr()
 
 
 def _specific(titles: list[KnownTitle], bag: dict[str, list[str]]) -> list[KnownTitle]:

@@ -13,17 +13,26 @@ import numpy as np
 from scipy import sparse
 
 from hrml.coding.indexes.english import EnglishIndex
-from hrml.coding.indexes.meanings import Meanings
+from hrml.coding.indexes.meanings import Meanings, TermPoints
 from hrml.coding.knowledge.esco import both_genders
 from hrml.coding.knowledge.titles import Occupation
-from hrml.coding.matching.meaning import SCALE, whole
-from hrml.coding.matching.tfidf import gram_incidence, positions, rarity, scale_columns, unit_rows
-from hrml.coding.matching.words import WordIndex, membership
-from hrml.coding.text.cleaning import Phrases, is_offensive, phrases_of
+from hrml.coding.matching.meaning import SCALE
+from hrml.coding.matching.tfidf import (
+    Spelled,
+    above,
+    membership,
+    positions,
+    rarity,
+    unit_rows,
+)
+from hrml.coding.matching.words import nearest_by_class
+from hrml.coding.text.cleaning import is_offensive, phrases_of
 from hrml.coding.text.stemming import Stemming
 
 DESCRIPTION_SHARE = 0.6
 """The weight of an occupation's description, against 1 for its labels."""
+FAINT_IN_OCCUPATION, FAINT_IN_CODE = 0.045, 0.025
+"""A gram that weighs less there is too common to tell one from another, and is slow to match."""
 RIDGE = 0.5
 
 
@@ -31,10 +40,6 @@ def _grams(stem: str) -> set[str]:
     """The stem itself, and each run of four of its letters and ends."""
     padded = f" {stem} "
     return {f"={stem}", *(padded[at : at + 4] for at in range(len(padded) - 3))}
-
-
-def flattened(title: Phrases) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(title)))
 
 
 @dataclass
@@ -53,8 +58,6 @@ class LanguageIndex:
     labels: sparse.csr_array
     """Grams x labels."""
     occupation_of: np.ndarray
-    words: WordIndex
-    """The labels again, by whole stems, in which a long word counts no more than a short one."""
     official: dict[str, int]
     """The occupation of each preferred label, by its stems, unless occupations disagree."""
 
@@ -64,38 +67,37 @@ class LanguageIndex:
         occupations = [job for job in occupations if job.code in place]
         stemming = Stemming.learn(language, [job.description for job in occupations])
         code_of = np.array([place[job.code] for job in occupations], dtype=np.int32)
-        labels: dict[tuple[int, str], Phrases] = {}
+        labels: dict[tuple[int, str], list[str]] = {}
         preferred: dict[str, list[int]] = {}
         for number, job in enumerate(occupations):
             for label in job.labels:
                 for form in both_genders(label):
-                    phrases = stemming.of_title(phrases_of(form))
-                    if key := " ".join(flattened(phrases)):
-                        labels.setdefault((number, key), phrases)
+                    stems = stemming.of_title(phrases_of(form))
+                    if key := " ".join(stems):
+                        labels.setdefault((number, key), stems)
                         if label == job.labels[0]:
                             preferred.setdefault(key, []).append(number)
         occupation_of = np.array([number for number, _ in labels], dtype=np.int32)
-        texts = list(map(flattened, labels.values()))
-        texts += [stemming.of_text(job.description) for job in occupations]
+        texts = [*labels.values(), *(stemming.of_text(job.description) for job in occupations)]
         grams = sorted(set().union(*map(_grams, set(chain.from_iterable(texts)))))
-        held = gram_incidence(texts, _grams, positions(grams))
-        weights = 1 + rarity(held)
-        vectors = unit_rows(scale_columns(held, weights))
+        spelled = Spelled.of(texts, _grams, positions(grams))
+        weights = 1 + rarity(spelled.held())
+        vectors = spelled.unit(weights) @ sparse.eye_array(len(grams), dtype=np.float32)
         named, described = vectors[: len(labels)], vectors[len(labels) :]
         named_together = unit_rows(membership(occupation_of, len(occupations)) @ named)
         documents = unit_rows(named_together + DESCRIPTION_SHARE * described)
+        profiles = unit_rows((membership(code_of, len(codes)) @ documents).sqrt())
         return cls(
             stemming,
             grams,
             weights,
-            documents.T.tocsr(),
+            above(documents, FAINT_IN_OCCUPATION).T.tocsr(),
             code_of,
             [job.english_labels for job in occupations],
             ["" if is_offensive(job.english_labels[0]) else job.labels[0] for job in occupations],
-            unit_rows((membership(code_of, len(codes)) @ documents).sqrt()).T.tocsr(),
+            above(profiles, FAINT_IN_CODE).T.tocsr(),
             named.T.tocsr(),
             occupation_of,
-            WordIndex.build(list(labels.values()), code_of[occupation_of], len(codes)),
             {key: found[0] for key, found in preferred.items() if len(set(code_of[found])) == 1},
         )
 
@@ -103,32 +105,22 @@ class LanguageIndex:
     def _column_of(self) -> dict[str, int]:
         return positions(self.grams)
 
-    def vectors(self, stems: Sequence[Sequence[str]]) -> sparse.csr_array:
+    def vectors(self, stems: Sequence[Sequence[str]]) -> Spelled:
         """Texts x grams, of unit length. A gram that ESCO lacks, as of a place, counts for nothing."""
-        held = gram_incidence(stems, _grams, self._column_of)
-        return unit_rows(scale_columns(held, self.weights))
+        return Spelled.of(stems, _grams, self._column_of).unit(self.weights)
 
+    def nearest_occupation(self, vectors: Spelled) -> np.ndarray:
+        """Texts x codes of cosines."""
+        return nearest_by_class(vectors @ self.occupations, self.code_of, self.profiles.shape[1])
 
-@dataclass
-class Translation:
-    """Takes text in one language to the point that the encoder would give it in English.
-
-    It is a ridge regression from each ESCO occupation's grams to its English labels' mean point.
-    """
-
-    gram_points: np.ndarray
-
-    @classmethod
-    def learn(cls, local: LanguageIndex, english: EnglishIndex, meanings: Meanings) -> Self:
+    def gram_points(self, english: EnglishIndex, meanings: Meanings) -> TermPoints:
+        """A ridge regression from each occupation's grams to its English labels' mean point."""
         from scipy.linalg import solve
 
-        count = len(local.english_labels)
-        occupation_of = np.repeat(np.arange(count), list(map(len, local.english_labels)))
-        labels = list(chain.from_iterable(local.english_labels))
+        count = len(self.english_labels)
+        occupation_of = np.repeat(np.arange(count), list(map(len, self.english_labels)))
+        labels = list(chain.from_iterable(self.english_labels))
         targets = meanings.means_of(english, labels, occupation_of, count) / SCALE
-        kernel = (local.occupations.T @ local.occupations).toarray()
+        kernel = (self.occupations.T @ self.occupations).toarray()
         kernel[np.diag_indices(count)] += RIDGE
-        return cls(local.occupations @ solve(kernel, targets, assume_a="pos"))
-
-    def points(self, vectors: sparse.csr_array) -> np.ndarray:
-        return whole(vectors @ self.gram_points)
+        return TermPoints(self.occupations @ solve(kernel, targets, assume_a="pos"))

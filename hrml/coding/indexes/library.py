@@ -6,13 +6,16 @@ from typing import TypeVar
 
 from hrml.coding.indexes.cache import cached, fingerprint
 from hrml.coding.indexes.crosswalk import Crosswalk
+from hrml.coding.indexes.dictionary import Dictionary
 from hrml.coding.indexes.english import EnglishIndex
-from hrml.coding.indexes.language import LanguageIndex, Translation
-from hrml.coding.indexes.meanings import Meanings
+from hrml.coding.indexes.language import LanguageIndex
+from hrml.coding.indexes.meanings import Meanings, TermPoints
 from hrml.coding.knowledge.classifications import CLASSIFICATIONS
 from hrml.coding.knowledge.esco import esco_file, read_occupations
 from hrml.coding.knowledge.read import knowledge_files, read_knowledge
 from hrml.coding.matching.encoder import load_encoder
+from hrml.coding.matching.wording import Wording
+from hrml.coding.text.cleaning import Phrases
 from hrml.files import Progress, silent
 
 T = TypeVar("T")
@@ -47,15 +50,36 @@ class Library:
         return self._open(f"esco-{self.language}", LanguageIndex, build, self._own_files)
 
     @cached_property
-    def translation(self) -> Translation | None:
+    def dictionary(self) -> Dictionary:
+        def build() -> Dictionary:
+            occupations = read_occupations(self.language)
+            return Dictionary.learn(self.local.stemming, occupations, self.english.vocabulary)
+
+        return self._open(f"dictionary-{self.language}", Dictionary, build, self._own_files)
+
+    @cached_property
+    def word_points(self) -> TermPoints | None:
+        if (meanings := self.meanings) is None:
+            return None
+        return self._open("word-points", TermPoints, lambda: meanings.word_points(self.english))
+
+    @cached_property
+    def gram_points(self) -> TermPoints | None:
         if (meanings := self.meanings) is None:
             return None
         return self._open(
-            f"translation-{self.language}",
-            Translation,
-            lambda: Translation.learn(self.local, self.english, meanings),
+            f"gram-points-{self.language}",
+            TermPoints,
+            lambda: self.local.gram_points(self.english, meanings),
             self._own_files,
         )
+
+    def wording(self, texts: Sequence[Phrases]) -> Wording:
+        """Texts in this language as known English words."""
+        english = self.english.vocabulary
+        if self.language == "en":
+            return english.wording(texts)
+        return self.dictionary.wording(texts, english)
 
     def crosswalk(self, name: str) -> Crosswalk:
         return self._open(

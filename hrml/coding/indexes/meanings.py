@@ -6,15 +6,27 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from hrml.coding.indexes.english import EnglishIndex
 from hrml.coding.knowledge.titles import SOURCES
 from hrml.coding.matching.encoder import SentenceEncoder
-from hrml.coding.matching.meaning import MeaningIndex, MeaningSpace, class_means
+from hrml.coding.matching.meaning import SCALE, MeaningIndex, MeaningSpace, class_means, whole
+from hrml.coding.matching.tfidf import Spelled
 from hrml.coding.text.cleaning import phrases_of, plain, sentence_of
 from hrml.files import Progress
 
 STEP = 4096
+
+
+@dataclass
+class TermPoints:
+    """Gives a point, by its words or grams, to a text that is not English or is too long to encode."""
+
+    points: np.ndarray
+
+    def of(self, vectors: sparse.csr_array | Spelled) -> np.ndarray:
+        return whole(vectors @ self.points)
 
 
 @dataclass
@@ -39,6 +51,14 @@ class Meanings:
         index = MeaningIndex.build(space.project(embeddings), *places)
         group_of, groups = pd.factorize(np.array([code[:2] for code in english.codes]))
         return cls(space, index, class_means(index.means, group_of, len(groups))[group_of])
+
+    def word_points(self, english: EnglishIndex) -> TermPoints:
+        """A ridge regression from each known title's words to between its point and its code's."""
+        from sklearn.linear_model import Ridge
+
+        targets = (self.index.points + self.index.means[english.code_of]) / SCALE
+        ridge = Ridge(fit_intercept=False, solver="sparse_cg", tol=0.003)
+        return TermPoints(np.ascontiguousarray(ridge.fit(english.words.T, targets).coef_.T))
 
     def means_of(
         self, english: EnglishIndex, titles: Sequence[str], class_of: np.ndarray, classes: int

@@ -46,5 +46,5 @@ def read_occupations(language: str) -> list[Occupation]:
     table = table[table.index.isin(english.index)]
     # The other languages are an older release, in which some occupations had other codes.
     english = english.loc[table.index]
-    columns = table["labels"], table["description"], english["labels"]
+    columns = table["labels"], table["description"], english["labels"], english["description"]
     return list(map(Occupation, english["iscoGroup"].map(isco_text), *columns))

@@ -40,14 +40,11 @@ def read_knowledge() -> Knowledge:
         *(KnownTitle(label, job.code, "alternative") for job in occupations for label in job.labels[1:]),
         *map(KnownTitle, uk["title"], uk["isco08"], ["national"] * len(uk), uk["setting"]),
     ]  # fmt: skip
-    descriptions = [
-        *((job.description, job.code) for job in occupations),
-        *zip(groups["description"], groups["code"], strict=True),
-    ]
     return Knowledge(
         names,
         [known for known in titles if known.code in names],
-        [(text, code) for text, code in descriptions if code in names],
+        dict(zip(groups["code"], groups["description"], strict=True)),
+        [job for job in occupations if job.code in names],
         national.read_us_occupations(),
         workers,
     )

@@ -28,6 +28,7 @@ class Occupation(NamedTuple):
     """The preferred one first."""
     description: str
     english_labels: list[str]
+    english_description: str
 
 
 class UsOccupation(NamedTuple):
@@ -49,8 +50,9 @@ class Knowledge:
     """The name of each four-digit ISCO-08 code."""
     titles: list[KnownTitle]
     """If official titles disagree, the first wins."""
-    descriptions: list[tuple[str, str]] = field(default_factory=list)
-    """(text, code) pairs."""
+    definitions: dict[str, str] = field(default_factory=dict)
+    """The ILO's definition of each code, with its tasks."""
+    occupations: list[Occupation] = field(default_factory=list)
     us_occupations: list[UsOccupation] = field(default_factory=list)
     workers: dict[str, int] = field(default_factory=dict)
     """How many of 10,000 workers have each of the common codes, roughly."""

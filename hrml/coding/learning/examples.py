@@ -11,8 +11,9 @@ import pandas as pd
 from hrml.coding.engine.engine import Engine
 from hrml.coding.engine.evidence import Evidence
 from hrml.coding.knowledge.titles import isco_text
-from hrml.coding.learning.judges import ParsedTitles, by_meaning, public_opinion
+from hrml.coding.learning.judges import ParsedTitles, by_meaning
 from hrml.coding.learning.learner import learn, with_counts
+from hrml.coding.learning.opinion import Opinion
 from hrml.coding.matching.words import nearest_in_class
 from hrml.coding.text.cleaning import plain
 from hrml.coding.text.context import Context, cell_texts
@@ -131,8 +132,9 @@ class Examples:
         parsed = ParsedTitles.of(titles, [Context()] * len(titles), evidence.phrases)
         scores, cosines = learner.judges.scores(parsed)
         scores |= by_meaning(learner.meaning, evidence.points, scores)
-        public = public_opinion(probabilities, self._codes, learner.labels)
-        judged = learner.blend(scores | public)
+        opinion = Opinion(self._codes, probabilities)
+        scores |= opinion.scores(learner.labels, learner.judges.sizes, learner.portraits)
+        judged = learner.blend(scores)
         exact, counts = learner.exact(parsed)
         own, known = np.minimum(scores["words"].max(axis=1), 1), np.minimum(evidence.likeness, 1)
         say = own * (own >= UNLIKE) / (1 + np.exp(STEEPNESS * (known - own - SLACK)))

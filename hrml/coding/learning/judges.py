@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from hrml.coding.engine.engine import Engine
@@ -45,18 +44,6 @@ def parse(
     return ParsedTitles.of(titles, contexts, phrases)
 
 
-def public_opinion(probabilities: np.ndarray, codes: list[str], labels: list[str]) -> Scores:
-    """Each label's log probability, and its three-digit group's, from titles x ISCO-08 codes."""
-    scores = {}
-    for name, digits in (("knowledge", 4), ("knowledge_of_group", 3)):
-        groups, starts = np.unique([code[:digits] for code in codes], return_index=True)
-        columns = pd.Index(groups).get_indexer([one[:digits] * (len(one) == 4) for one in labels])
-        shares = np.add.reduceat(probabilities, starts, axis=1)[:, columns]
-        # A label that is no ISCO-08 code is as likely as a code about which nothing is known.
-        scores[name] = np.log(np.where(columns >= 0, shares, 1e-3) + 1e-6)
-    return scores
-
-
 def fit_linear_models(known: ParsedTitles, counts: sparse.csr_array, seed: int) -> dict[str, Any]:
     """One on the titles, and one on the titles and their contexts if there are any."""
     pairs = counts.tocoo()
@@ -77,7 +64,7 @@ class Judges:
         labels, self.title_of = counts.T.tocsr().nonzero()
         classes = counts.shape[1]
         self._margins = {name: Margins(model) for name, model in linear.items()}
-        self._size = np.log(np.bincount(labels, minlength=classes) + 0.3)
+        self.sizes = np.bincount(labels, minlength=classes)
         self.words = WordIndex.build([known.phrases[i] for i in self.title_of], labels, classes)
 
     def scores(self, titles: ParsedTitles) -> tuple[Scores, sparse.csr_array]:
@@ -85,13 +72,11 @@ class Judges:
         cosines = self.words.cosines(titles.phrases)
         nearest = self.words.nearest(cosines)
         scores = {name: margins(titles.keys) for name, margins in self._margins.items()}
-        return scores | {
-            "words": nearest,
-            "size": np.broadcast_to(self._size, nearest.shape),
-        }, cosines
+        size = np.broadcast_to(np.log(self.sizes + 0.3), nearest.shape)
+        return scores | {"words": nearest, "size": size}, cosines
 
     def meaning_index(self, known_points: np.ndarray) -> MeaningIndex:
-        return MeaningIndex.build(known_points[self.title_of], self.words.class_of, len(self._size))
+        return MeaningIndex.build(known_points[self.title_of], self.words.class_of, len(self.sizes))
 
 
 def by_meaning(index: MeaningIndex | None, points: np.ndarray | None, scores: Scores) -> Scores:

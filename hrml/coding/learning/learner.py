@@ -17,8 +17,8 @@ from hrml.coding.learning.judges import (
     fit_linear_models,
     job_key,
     parse,
-    public_opinion,
 )
+from hrml.coding.learning.opinion import Opinion, Portraits, Portrayer
 from hrml.coding.text.cleaning import plain
 from hrml.coding.text.context import Context
 from hrml.coding.version import coder_version
@@ -30,40 +30,44 @@ ENOUGH_HELD_OUT = 1_000
 MANY_FOLDS = 10
 """With this many, one is held out, and the linear models are not fitted again with it."""
 NO_NEED_OF_MEANING = 0.95
-"""If words alone get this share of such a fold right, the encoder has too little to add."""
+"""If words alone get this share of such a fold right, meanings and portraits add too little."""
 USUAL_WEIGHTS = {
     "margin": 2.5, "context": 1.0, "words": 2.0, "size": 0.0,
-    "meaning": 3.0, "meaning_of_label": 1.0, "knowledge": 0.4, "knowledge_of_group": 0.1,
+    "meaning": 3.0, "meaning_of_label": 1.0, "knowledge": 0.15, "knowledge_of_rare": 0.5,
+    "knowledge_of_group": 0.1, "codes_of_label": 1.5, "context_of_label": 2.0,
 }  # fmt: skip
 """Where the blend starts, and where it stays when there are few titles to move it."""
 
 
-def fit_blend(scores: np.ndarray, shares: np.ndarray, usual: np.ndarray) -> np.ndarray:
+def fit_blend(
+    scores: np.ndarray, shares: np.ndarray, taught: np.ndarray, usual: np.ndarray
+) -> np.ndarray:
     """The most probable weights of a softmax over `scores` (titles x labels x kinds).
 
-    `shares` is each title's true distribution of labels. The prior is a unit normal at `usual`.
+    `shares` is each title's true distribution of labels. Only the labels `taught` in its fold
+    compete, as in real use. The prior is a unit normal at `usual`.
     """
     from scipy.optimize import minimize
 
-    flat = scores.reshape(-1, scores.shape[-1])
+    flat, shares = scores.reshape(-1, scores.shape[-1]), shares * taught
+    worth, barred = shares.sum(axis=1, keepdims=True), np.where(taught, 0, -1e3)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logs, moved = log_softmax((flat @ weights).reshape(shares.shape), axis=1), weights - usual
-        slope = (np.exp(logs) - shares).ravel() @ flat
+        logs = log_softmax((flat @ weights).reshape(shares.shape) + barred, axis=1)
+        slope, moved = (worth * np.exp(logs) - shares).ravel() @ flat, weights - usual
         return moved @ moved / 2 - np.vdot(shares, logs), slope + moved
 
     return minimize(loss, usual, jac=True, method="L-BFGS-B").x
 
 
-def opinion_of(engine: Engine | None, titles: ParsedTitles, labels: list[str]) -> Scores:
-    """The public knowledge's evidence, if any label is an ISCO-08 code."""
-    if engine is None or set(engine.index.codes).isdisjoint(labels):
+def _by_opinion(
+    engine: Engine | None, titles: ParsedTitles, labels: list[str], judges: Judges,
+    portraits: Portraits,
+) -> Scores:  # fmt: skip
+    """The public knowledge's evidence, if there are portraits or any label is an ISCO-08 code."""
+    if engine is None or (not portraits and set(engine.index.codes).isdisjoint(labels)):
         return {}
-    evidence = engine.evidence(titles.typed)
-    known = engine.in_context(
-        titles.typed, evidence, engine.probabilities(evidence), titles.contexts
-    )
-    return public_opinion(known, engine.index.codes, labels)
+    return Opinion.of(engine, titles).scores(labels, judges.sizes, portraits)
 
 
 def _blend(scores: Scores, weights: dict[str, float]) -> np.ndarray:
@@ -72,34 +76,39 @@ def _blend(scores: Scores, weights: dict[str, float]) -> np.ndarray:
 
 def _fit(
     known: ParsedTitles, counts: sparse.csr_array, labels: list[str], groups: np.ndarray,
-    engine: Engine | None, seed: int,
+    engine: Engine | None, portrayer: Portrayer | None, seed: int,
 ) -> dict[str, Any]:  # fmt: skip
     """The linear models, and the blend that best predicts titles held out from them."""
-    if len(np.unique(groups)) < 10:
-        return {"linear": fit_linear_models(known, counts, seed), "weights": dict(USUAL_WEIGHTS)}
-    held_scores, held_shares, usual = [], [], dict(USUAL_WEIGHTS)
-    folds, commonest = max(5, len(np.unique(groups)) // ENOUGH_HELD_OUT), counts.argmax(axis=1)
-    for train, held in fold_splits(assign_folds(commonest, groups, folds, seed)):
+    commonest, weights = counts.argmax(axis=1), dict(USUAL_WEIGHTS)
+    distinct_groups, lessons = len(np.unique(groups)), []
+    folds = max(5, distinct_groups // ENOUGH_HELD_OUT)
+    splits = (
+        fold_splits(assign_folds(commonest, groups, folds, seed)) if distinct_groups >= 10 else []
+    )
+    for train, held in splits:
         taught, tested = known.take(train), known.take(held)
         linear = fit_linear_models(taught, counts[train], seed)
         judges = Judges(taught, counts[train], linear)
         scores = judges.scores(tested)[0]
-        right = np.mean(_blend(scores, usual).argmax(axis=1) == commonest[held])
+        right = np.mean(_blend(scores, weights).argmax(axis=1) == commonest[held])
         if folds >= MANY_FOLDS and right >= NO_NEED_OF_MEANING:
-            usual["meaning"] = 0.0
+            weights["meaning"] = 0.0
         elif engine and (points := engine.points(known.phrases)) is not None:
             scores |= by_meaning(judges.meaning_index(points[train]), points[held], scores)
-        scores |= opinion_of(engine, tested, labels)
-        by_kind = [scores.get(name, np.zeros_like(scores["words"])) for name in usual]
-        held_scores.append(np.stack(by_kind, axis=-1))
-        held_shares.append(counts[held].toarray() / counts[held].sum(axis=1)[:, None])
-        if folds >= MANY_FOLDS or sum(map(len, held_scores)) >= ENOUGH_HELD_OUT:
+        portraits = portrayer.portraits(held) if portrayer and weights["meaning"] else {}
+        scores |= _by_opinion(engine, tested, labels, judges, portraits)
+        by_kind = [scores.get(name, np.zeros_like(scores["words"])) for name in weights]
+        shares = counts[held].toarray() / counts[held].sum(axis=1)[:, None]
+        lessons.append((np.stack(by_kind, -1), shares, np.tile(judges.sizes > 0, (len(held), 1))))
+        if folds >= MANY_FOLDS or sum(len(lesson[0]) for lesson in lessons) >= ENOUGH_HELD_OUT:
             break
-    start = np.array([*usual.values()])
-    weights = fit_blend(np.concatenate(held_scores), np.concatenate(held_shares), start)
+    fitted = np.array([*weights.values()])
+    if lessons:
+        stacked, shares, competing = map(np.concatenate, zip(*lessons, strict=True))
+        fitted = fit_blend(stacked, shares, competing, fitted)
     return {
         "linear": linear if folds >= MANY_FOLDS else fit_linear_models(known, counts, seed),
-        "weights": dict(zip(usual, weights.tolist(), strict=True)),
+        "weights": dict(zip(weights, fitted.tolist(), strict=True)),
     }
 
 
@@ -120,8 +129,9 @@ class Learner:
     """Applies `learned`, which is plain values that a model file can hold."""
 
     def __init__(
-        self, learned: dict[str, Any], engine: Engine | None, known: ParsedTitles | None = None
-    ) -> None:
+        self, learned: dict[str, Any], engine: Engine | None, known: ParsedTitles | None = None,
+        portrayer: Portrayer | None = None,
+    ) -> None:  # fmt: skip
         self.learned, self.engine = learned, engine
         self.titles: list[str] = learned["titles"]
         self.labels: list[str] = learned["labels"]
@@ -129,8 +139,11 @@ class Learner:
         known = known or parse(self.titles, _contexts(learned), engine)
         self._row_of = {key: row for row, key in enumerate(known.keys)}
         self.judges = Judges(known, self._counts, learned["linear"])
-        points = engine.points(known.phrases) if engine and learned["weights"]["meaning"] else None
-        self.meaning = None if points is None else self.judges.meaning_index(points)
+        self.meaning, self.portraits = None, {}
+        if engine and learned["weights"]["meaning"]:
+            self.portraits = (portrayer or Portrayer(engine, known, self._counts)).portraits()
+            if (points := engine.points(known.phrases)) is not None:
+                self.meaning = self.judges.meaning_index(points)
 
     def blend(self, scores: Scores) -> np.ndarray:
         """Titles x labels of probabilities."""
@@ -143,7 +156,8 @@ class Learner:
 
     def probabilities(self, titles: Sequence[str], contexts: Sequence[Context]) -> np.ndarray:
         parsed = parse(titles, contexts, self.engine)
-        scores = self.judges.scores(parsed)[0] | opinion_of(self.engine, parsed, self.labels)
+        scores = self.judges.scores(parsed)[0]
+        scores |= _by_opinion(self.engine, parsed, self.labels, self.judges, self.portraits)
         if self.engine and self.meaning:
             scores |= by_meaning(self.meaning, self.engine.points(parsed.phrases), scores)
         return with_counts(self.blend(scores), self.exact(parsed)[1], worth=0.5)
@@ -174,7 +188,9 @@ def learn(
         "labels": labels,
         "counts": counts,
     }
-    return Learner(learned | _fit(known, counts, labels, group, engine, seed), engine, known)
+    portrayer = Portrayer(engine, known, counts) if engine else None
+    learned |= _fit(known, counts, labels, group, engine, portrayer, seed)
+    return Learner(learned, engine, known, portrayer)
 
 
 def learn_again(learned: dict[str, Any], engine: Engine | None, seed: int) -> Learner:

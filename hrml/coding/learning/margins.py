@@ -8,14 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from hrml.coding.matching.tfidf import (
-    gram_incidence,
+    Spelled,
     letter_grams,
+    membership,
     positions,
     rarity,
     scale_columns,
     unit_rows,
 )
-from hrml.coding.matching.words import membership
 
 MOST_TERMS = 50_000
 """Of each kind, the commonest. Fitting holds a weight for every term and class."""
@@ -70,7 +70,7 @@ def _commonest_terms(texts: Sequence[str], kind: TermKind) -> tuple[list[str], s
     rows = list(map(kind.split, texts))
     spelled = {piece: kind.terms_of(piece) for piece in set(chain.from_iterable(rows))}
     terms = sorted(set().union(*spelled.values()))
-    held = gram_incidence(rows, spelled.__getitem__, positions(terms))
+    held = Spelled.of(rows, spelled.__getitem__, positions(terms)).held()
     counts = np.bincount(held.indices, minlength=len(terms))
     kept = np.argsort(-counts, kind="stable")[:MOST_TERMS]
     return [terms[column] for column in kept], held[:, kept].sorted_indices()
@@ -137,6 +137,6 @@ class Margins:
         held = {}
         for name, columns in self._columns.items():
             kind = TERM_KINDS[name]
-            held[name] = gram_incidence(list(map(kind.split, texts)), kind.terms_of, columns)
+            held[name] = Spelled.of(list(map(kind.split, texts)), kind.terms_of, columns).held()
         margins = _features(held, self._model) @ self._model["coefficients"]
         return margins.toarray() + self._model["intercepts"]

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from hrml.coding.matching.words import membership
+from hrml.coding.matching.tfidf import membership
 
 DIMENSIONS = 128
 """Directions kept of the encoder's 384: as accurate, and three times as fast."""

@@ -1,13 +1,15 @@
 """Sparse TF-IDF vectors of words and of their letter grams."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
 
-def letter_grams(word: str, shortest: int = 3) -> set[str]:
+def letter_grams(word: str, shortest: int) -> set[str]:
     padded = f" {word} "
     sizes = range(shortest, 6)
     return {padded[i : i + size] for size in sizes for i in range(len(padded) - size + 1)}
@@ -15,35 +17,78 @@ def letter_grams(word: str, shortest: int = 3) -> set[str]:
 
 def incidence(rows: Iterable[Iterable[str]], column_of: dict[str, int]) -> sparse.csr_array:
     """A matrix with a 1 for each known item of each row."""
-    found = [sorted({column_of[item] for item in row if item in column_of}) for row in rows]
+    found = [[column_of.get(item, -1) for item in row] for row in rows]
+    columns = np.fromiter(chain.from_iterable(found), dtype=np.int32)
     ends = np.cumsum([0, *map(len, found)], dtype=np.int32)
-    columns = np.array([column for row in found for column in row], dtype=np.int32)
-    ones = np.ones(len(columns), dtype=np.float32)
-    return sparse.csr_array((ones, columns, ends), shape=(len(found), len(column_of)))
-
-
-def gram_incidence(
-    rows: Sequence[Sequence[str]], grams_of: Callable[[str], set[str]], column_of: dict[str, int]
-) -> sparse.csr_array:
-    """A matrix with a 1 for each known gram of each row's words. Each word is spelled once."""
-    words = positions(dict.fromkeys(chain.from_iterable(rows)))
-    held = incidence(rows, words) @ incidence(map(grams_of, words), column_of)
+    cells = (columns >= 0).astype(np.float32), np.maximum(columns, 0), ends
+    held = above(sparse.csr_array(cells, shape=(len(found), len(column_of))), 0)
+    held.sum_duplicates()
     held.data[:] = 1
-    held.sort_indices()
     return held
+
+
+@dataclass
+class Spelled:
+    """Texts x grams, kept as two factors so that a product spells each word once."""
+
+    words: sparse.csr_array
+    grams: sparse.csr_array
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[Sequence[str]], grams_of: Callable[[str], set[str]],
+        column_of: dict[str, int],
+    ) -> Self:  # fmt: skip
+        words = positions(sorted(set(chain.from_iterable(texts))))
+        return cls(incidence(texts, words), incidence(map(grams_of, words), column_of))
+
+    def held(self) -> sparse.csr_array:
+        """A matrix with a 1 for each gram of each text."""
+        return (self.words @ self.grams).sign()
+
+    def unit(self, weights: np.ndarray) -> Self:
+        """With the grams weighted, and each text of length 1."""
+        grams = scale_columns(self.grams, weights)
+        return type(self)(_divide_rows(self.words, _lengths(self.words @ grams)), grams)
+
+    def __matmul__(self, other: Any) -> Any:
+        return self.words @ (self.grams @ other)
+
+
+def membership(class_of: np.ndarray, classes: int) -> sparse.csr_array:
+    """Classes x items, with a 1 where the item is in the class."""
+    items = np.arange(len(class_of), dtype=np.int32)
+    ones = np.ones(len(items), dtype=np.float32)
+    return sparse.csr_array((ones, (class_of.astype(np.int32), items)), shape=(classes, len(items)))
+
+
+def _lengths(matrix: sparse.csr_array, extra_square: np.ndarray | float = 0) -> np.ndarray:
+    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return np.sqrt(squares.sum(axis=1) + extra_square)
+
+
+def _divide_rows(matrix: sparse.csr_array, lengths: np.ndarray) -> sparse.csr_array:
+    matrix = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+    matrix.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(matrix.indptr))
+    return matrix
 
 
 def unit_rows(matrix: sparse.csr_array, extra_square: np.ndarray | float = 0) -> sparse.csr_array:
     """The rows scaled to length 1, counting `extra_square` for what the columns leave out."""
-    matrix = sparse.csr_array(matrix, dtype=np.float32, copy=True)
-    lengths = np.sqrt(matrix.power(2).sum(axis=1) + extra_square)
-    matrix.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(matrix.indptr))
-    return matrix
+    matrix = matrix.tocsr()
+    return _divide_rows(matrix, _lengths(matrix, extra_square))
 
 
 def scale_columns(matrix: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     data = (matrix.data * weights[matrix.indices]).astype(np.float32)
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def above(matrix: sparse.csr_array, least: float) -> sparse.csr_array:
+    """The matrix without its entries of `least` or less."""
+    kept = np.flatnonzero(matrix.data > least)
+    ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
 
 
 def rarity(documents: sparse.csr_array) -> np.ndarray:

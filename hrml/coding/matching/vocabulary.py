@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from operator import eq
 from typing import Self
 
 import numpy as np
@@ -11,21 +12,20 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 from scipy import sparse
 
+from hrml.coding.matching.spellings import Spellings
 from hrml.coding.matching.tfidf import (
     incidence,
-    letter_grams,
+    membership,
     positions,
     rarity,
     scale_columns,
     unit_rows,
 )
+from hrml.coding.matching.wording import Wording, as_matrix, emphasis_of
 from hrml.coding.text.cleaning import SMALL_WORDS, Phrases, singular, stems
-from hrml.coding.text.wordlists import PREPOSITIONS
 
-RELATED = 0.35
-"""Words count as relatives ("plumber", "plumbing") above this cosine of their letter grams."""
-AFTER_PUNCTUATION, AFTER_PREPOSITION = 0.8, 0.6
-"""What each later phrase keeps of the weight of the one before: the job usually comes first."""
+RELATED = 0.45
+"""Words count as relatives ("reception", "receptionist") above this cosine of their letter grams."""
 HEAD = 0.2
 """What a title's head keeps of its weight when the field of work is sought."""
 COMMON = 50
@@ -48,24 +48,12 @@ def misspellings(titles: Sequence[list[str]], dictionary: set[str]) -> dict[str,
     }
 
 
-def _alike(grams: sparse.csr_array, words_of_gram: sparse.csr_array) -> sparse.csr_array:
-    blocks = []
-    for start in range(0, max(grams.shape[0], 1), 2000):
-        cosines = grams[start : start + 2000] @ words_of_gram
-        cosines.data[cosines.data <= RELATED] = 0
-        cosines.eliminate_zeros()
-        blocks.append(cosines)
-    return sparse.vstack(blocks, format="csr")
-
-
 @dataclass
 class Vocabulary:
     words: list[str]
     """Commonest first, which settles ties between spellings."""
     weights: np.ndarray
-    grams: list[str]
-    gram_weights: np.ndarray
-    words_of_gram: sparse.csr_array
+    spellings: Spellings
     relatives: sparse.csr_array
 
     @classmethod
@@ -77,22 +65,12 @@ class Vocabulary:
         words = [word for word, _ in counts.most_common()]
         weights = np.sqrt(rarity(incidence(titles, positions(words))))
         weights[listed:] = UNLISTED_WEIGHT
-        spellings = [letter_grams(word) for word in words]
-        grams = sorted(set().union(*spellings))
-        held = incidence(spellings, positions(grams))
-        gram_weights = 1 + rarity(held)
-        vectors = unit_rows(scale_columns(held, gram_weights))
-        words_of_gram = vectors.T.tocsr()
-        relatives = _alike(vectors, words_of_gram)
-        return cls(words, weights, grams, gram_weights, words_of_gram, relatives)
+        spellings = Spellings.build(words, shortest=3)
+        return cls(words, weights, spellings, spellings.relatives(words, RELATED))
 
     @cached_property
     def column_of(self) -> dict[str, int]:
         return positions(self.words)
-
-    @cached_property
-    def _gram_column_of(self) -> dict[str, int]:
-        return positions(self.grams)
 
     @cached_property
     def _by_initial(self) -> dict[str, list[str]]:
@@ -100,6 +78,17 @@ class Vocabulary:
         for word in self.words:
             grouped.setdefault(word[0], []).append(word)
         return grouped
+
+    @cached_property
+    def _of_length(self) -> Callable[[str, int, int], list[str]]:
+        """The words with an initial, whose length is within some slips of a given one."""
+        return cache(
+            lambda initial, length, slips: [
+                word
+                for word in self._by_initial.get(initial, [])
+                if abs(len(word) - length) <= slips
+            ]
+        )
 
     @cached_property
     def _respelled(self) -> Callable[[str], str | None]:
@@ -112,11 +101,12 @@ class Vocabulary:
             return word
         if len(word) < 4:
             return None
-        options = self._by_initial.get(word[0], [])
-        if len(word) == 4:  # Nearly any four letters are one change from some word.
-            options = [known for known in options[:COMMON] if set(word) <= set(known)]
         slips = 1 if len(stem) < 9 else 2
         for typed in dict.fromkeys((stem, word)):
+            options = self._of_length(word[0], len(typed), slips)
+            if len(word) == 4:  # Nearly any four letters are one change from some word.
+                common = self._by_initial.get(word[0], [])[:COMMON]
+                options = [known for known in common if set(word) <= set(known)]
             if near := extractOne(typed, options, scorer=OSA.distance, score_cutoff=slips):
                 return near[0]
         return None
@@ -130,72 +120,35 @@ class Vocabulary:
         mended = {word: known for word in typed if (known := self._respelled(word))}
         return [_mend(title, mended) for title in titles]
 
-    def vectors(self, titles: Sequence[Phrases]) -> sparse.csr_array:
-        """Titles x words: each title's unit vector, with each word also lent to its relatives."""
-        own, relatives, _ = self._weighted(titles)
-        return unit_rows(own) @ relatives
+    def wording(self, titles: Sequence[Phrases]) -> Wording:
+        """Each title's unit vector, with each word also lent to its relatives."""
+        return self.wording_and_modifiers(titles)[0]
 
-    def vectors_and_modifiers(
-        self, titles: Sequence[Phrases]
-    ) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """`vectors`, and the same with little weight on the head: "manager" in "farm manager"."""
-        own, relatives, heads = self._weighted(titles)
+    def wording_and_modifiers(self, titles: Sequence[Phrases]) -> tuple[Wording, sparse.csr_array]:
+        """Also the vectors with little weight on the head: "manager" in "farm manager"."""
+        terms = [list(map(stems, title)) for title in titles]
+        emphasis, typed = as_matrix(list(map(emphasis_of, titles, terms)))
+        known = incidence(([word] for word in typed), self.column_of)
+        strange = np.flatnonzero(np.diff(known.indptr) == 0)
+        guessed = self.spellings.relatives([typed[row] for row in strange], RELATED)
+        senses = known @ self.relatives + membership(strange, len(typed)) @ guessed
+        weights = known @ self.weights
+        weights[strange] = UNLISTED_WEIGHT
+        own = scale_columns(emphasis, weights)
         modifiers = own.copy()
-        modifiers.data[heads] *= HEAD
-        return unit_rows(own) @ relatives, unit_rows(modifiers) @ relatives
-
-    def _weighted(
-        self, titles: Sequence[Phrases]
-    ) -> tuple[sparse.csr_array, sparse.csr_array, np.ndarray]:
-        """Titles x typed words, typed words x known words, and the heads' places in the first."""
-        weighed = [_emphasis(title) for title in titles]
-        bags = [bag for bag, _ in weighed]
-        typed = sorted(set().union(*bags))
-        known = [word for word in typed if word in self.column_of]
-        unknown = [word for word in typed if word not in self.column_of]
-        columns = np.array([self.column_of[word] for word in known], dtype=np.intp)
-        weights = np.append(self.weights[columns], np.full(len(unknown), UNLISTED_WEIGHT))
-        relatives = sparse.vstack([self.relatives[columns], self._relatives_of(unknown)], "csr")
-        place = positions(known + unknown)
-        emphasis = sparse.csr_array(
-            (
-                np.array([weight for bag in bags for weight in bag.values()], dtype=np.float32),
-                np.array([place[word] for bag in bags for word in bag], dtype=np.int32),
-                np.cumsum([0, *map(len, bags)], dtype=np.int32),
-            ),
-            shape=(len(bags), len(place)),
-        )
-        heads = np.array([head for _, head in weighed], dtype=np.intp)
-        heads = (emphasis.indptr[:-1] + heads)[heads >= 0]
-        return scale_columns(emphasis, weights), relatives, heads
-
-    def _relatives_of(self, unknown: list[str]) -> sparse.csr_array:
-        spellings = [letter_grams(word) for word in unknown]
-        held = incidence(spellings, self._gram_column_of)
-        unseen = np.array([len(grams) for grams in spellings]) - np.diff(held.indptr)
-        extra_square = unseen * self.gram_weights.max(initial=1) ** 2
-        vectors = unit_rows(scale_columns(held, self.gram_weights), extra_square)
-        return _alike(vectors, self.words_of_gram)
+        first_words = np.array([len(set(title[0])) if title else 0 for title in terms], np.intp)
+        modifiers.data[(own.indptr[:-1] + first_words - 1)[first_words > 0]] *= HEAD
+        return Wording(typed, emphasis, senses, unit_rows(own) @ senses), unit_rows(
+            modifiers
+        ) @ senses
 
 
 def _mend(title: Phrases, mended: dict[str, str]) -> Phrases:
     kept = []
     for words in title:
-        known = [word for word in words if word in mended]
+        found = [mended.get(word) for word in words]
+        near = len(words) - found.count(None)
         # One near miss among several strange words is chance, not a typo.
-        if any(mended[word] == word for word in known) or 2 * len(known) >= len(stems(words)) > 0:
-            kept.append([mended.get(word, word) for word in words])
+        if any(map(eq, found, words)) or 2 * near >= len(stems(words)) > 0:
+            kept.append([known or word for known, word in zip(found, words, strict=True)])
     return kept or title
-
-
-def _emphasis(title: Phrases) -> tuple[dict[str, float], int]:
-    """Each stem's weight, and the position among them of the first phrase's last (-1 for none)."""
-    bag: dict[str, float] = {}
-    weight, head = 1.0, -1
-    for words in title:
-        if bag:
-            weight *= AFTER_PREPOSITION if words[0] in PREPOSITIONS else AFTER_PUNCTUATION
-        for stem in stems(words):
-            bag.setdefault(stem, weight)
-        head = len(bag) - 1 if head < 0 else head
-    return bag, head

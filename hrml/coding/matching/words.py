@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from hrml.coding.matching.tfidf import incidence, scale_columns, unit_rows
+from hrml.coding.matching.tfidf import incidence, membership, scale_columns, unit_rows
 from hrml.coding.matching.vocabulary import Vocabulary
 from hrml.coding.text.cleaning import Phrases, bag_of
 
@@ -35,22 +35,17 @@ def nearest_in_class(
 ) -> np.ndarray:
     """The first column with the largest cosine in each row's `chosen` class; -1 under `least`."""
     floors = np.broadcast_to(least, chosen.shape).astype(np.float32)
-    high = np.flatnonzero(cosines.data >= np.repeat(floors, np.diff(cosines.indptr)))
-    rows, columns = np.searchsorted(cosines.indptr, high, side="right") - 1, cosines.indices[high]
-    own = class_of[columns] == chosen[rows]
-    rows, columns, values = rows[own], columns[own], cosines.data[high[own]]
+    near = np.flatnonzero(cosines.data >= floors.min(initial=1))
+    rows = np.repeat(np.arange(len(chosen)), np.diff(np.searchsorted(near, cosines.indptr)))
+    columns, values = cosines.indices.take(near), cosines.data.take(near)
+    own = np.flatnonzero(class_of.take(columns) == chosen.take(rows))
+    own = own[values[own] >= floors[rows[own]]]
+    rows, columns, values = rows[own], columns[own], values[own]
     order = np.lexsort((columns, -values, rows))
     matched, first = np.unique(rows[order], return_index=True)
     found = np.full(len(chosen), -1)
     found[matched] = columns[order[first]]
     return found
-
-
-def membership(class_of: np.ndarray, classes: int) -> sparse.csr_array:
-    """Classes x items, with a 1 where the item is in the class."""
-    items = np.arange(len(class_of))
-    ones = np.ones(len(items), dtype=np.float32)
-    return sparse.csr_array((ones, (class_of, items)), shape=(classes, len(items)))
 
 
 def as_columns(rows: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
@@ -82,12 +77,12 @@ class WordIndex:
 
     def cosines(self, titles: Sequence[Phrases]) -> sparse.csr_array:
         """Titles x known titles."""
-        return self.vocabulary.vectors(titles) @ self.titles
+        return self.vocabulary.wording(titles).vectors @ self.titles
 
     def nearest(self, cosines: sparse.csr_array) -> np.ndarray:
         return nearest_by_class(cosines, self.class_of, self.profiles.shape[1])
 
     def match(self, titles: Sequence[Phrases]) -> tuple[np.ndarray, np.ndarray]:
         """Titles x classes of cosines: with the nearest known title, and with the profile."""
-        vectors = self.vocabulary.vectors(titles)
+        vectors = self.vocabulary.wording(titles).vectors
         return self.nearest(vectors @ self.titles), (vectors @ self.profiles).toarray()

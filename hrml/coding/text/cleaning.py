@@ -114,6 +114,10 @@ def stems(words: list[str]) -> list[str]:
     return [singular(word) for word in words if word not in SMALL_WORDS]
 
 
+def stems_of_text(text: str) -> list[str]:
+    return stems(plain(text, None).split())
+
+
 def bag_of(phrases: Phrases) -> list[str]:
     return [singular(word) for words in phrases for word in words if word not in SMALL_WORDS]
 

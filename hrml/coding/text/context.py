@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hrml.coding.text.cleaning import LONGEST
+from hrml.coding.text.cleaning import LONGEST, plain
 
 LONGEST_SETTING = 12
 """A cell of more words than this is a description."""
@@ -31,6 +31,11 @@ def context_of(cells: Iterable[str]) -> Context:
         if words := _MARKUP.sub(" ", cell[:LONGEST_DESCRIPTION]).split():
             (settings if len(words) <= LONGEST_SETTING else descriptions).append(" ".join(words))
     return Context(", ".join(settings), " ".join(descriptions))
+
+
+def adds_to(title: str, setting: str) -> bool:
+    """The department "Payroll" says nothing more of a "payroll manager"."""
+    return bool(setting) and not set(plain(setting).split()) <= set(plain(title).split())
 
 
 def cell_texts(column: Iterable[Any]) -> list[str]:

@@ -1,10 +1,12 @@
 """Takes the endings and the function words out of text in any of ESCO's languages."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Self
 
 from hrml.coding.text.cleaning import Phrases, plain
 
@@ -12,6 +14,15 @@ _NEAREST_STEMMER = {"bg": "ru", "hr": "sr", "sk": "cs", "sl": "sr"}
 """For languages that Snowball lacks."""
 _NO_STEMMER = ("is", "lv", "mt")
 """Letter grams alone relate these languages' inflected forms."""
+_SOUNDS = {"ph": "f", "ch": "c", "qu": "c", "k": "c", "z": "c", "y": "i", "j": "i", "w": "v",
+           "x": "cs", "ae": "e", "h": "", "tio": "cio", "tia": "cia"}  # fmt: skip
+_SOUND = re.compile("|".join(_SOUNDS))
+_DOUBLED = re.compile(r"(.)(?=\1)")
+
+
+def sound_of(word: str) -> str:
+    """A spelling in which Europe's borrowed words agree: "photograph" and "fotograf"."""
+    return _DOUBLED.sub("", _SOUND.sub(lambda letters: _SOUNDS[letters[0]], word))
 
 
 @dataclass
@@ -27,23 +38,30 @@ class Stemming:
         return cls(language, sorted(word for word in common if counts[word] >= 20))
 
     @cached_property
-    def _stemmer(self) -> Any:
+    def stem(self) -> Callable[[str], str]:
+        """A word's stem, which is empty for a function word or a lone letter."""
         from Stemmer import Stemmer
 
-        return Stemmer(_NEAREST_STEMMER.get(self.language, self.language))
+        name, skipped = _NEAREST_STEMMER.get(self.language, self.language), set(self.function_words)
+        cut = str if name in _NO_STEMMER else Stemmer(name).stemWord
+        return lru_cache(1 << 17)(
+            lambda word: "" if len(word) < 2 or word in skipped else cut(word)
+        )
 
-    @cached_property
-    def _skipped(self) -> set[str]:
-        return set(self.function_words)
-
-    def stems(self, words: Sequence[str]) -> list[str]:
+    def stems(self, words: Iterable[str]) -> list[str]:
         """Each stem once, so "Lehrer/Lehrerin" and "camarero/a" are one word."""
-        kept = [word for word in words if len(word) > 1 and word not in self._skipped]
-        stemmed = kept if self.language in _NO_STEMMER else self._stemmer.stemWords(kept)
-        return [stem for stem in dict.fromkeys(stemmed) if stem]
+        return [stem for stem in dict.fromkeys(map(self.stem, words)) if stem]
 
     def of_text(self, text: str) -> list[str]:
         return self.stems(plain(text, None).split())
 
-    def of_title(self, phrases: Phrases) -> Phrases:
-        return [stems for words in phrases if (stems := self.stems(words))]
+    def of_title(self, phrases: Phrases) -> list[str]:
+        return self.stems(chain.from_iterable(phrases))
+
+    def first_forms(self, phrases: Phrases) -> Phrases:
+        """The phrases without function words, and with each stem as it was first typed."""
+        first: dict[str, str] = {}
+        return [
+            [first.setdefault(stem, word) for word in words if (stem := self.stem(word))]
+            for words in phrases
+        ]

@@ -89,6 +89,18 @@ def test_what_every_advertisement_says_counts_for_nothing():
     assert answers("team player, dental insurance, family leave").equals(answers("zzz"))
 
 
+def test_a_setting_that_repeats_the_title_changes_nothing():
+    titles = ["web runner", "Runner, catering"]
+    assert code_titles(titles, ["Web", "CATERING"], fast=True).equals(
+        code_titles(titles, fast=True)
+    )
+
+
+def test_the_matched_title_fits_the_setting_that_chose_the_code():
+    answers = code_titles(["director"] * 2, ["Personnel", "Finance"], fast=True)
+    assert answers["matched_title"].tolist() == ["personnel director", "finance director"]
+
+
 def test_the_title_chooses_within_a_crosswalk():
     titles = ["tanker truck driver", "haul truck driver", "accountant", "retired"]
     answers = code_titles(titles, fast=True, to=["US_SOC", "isco88"])

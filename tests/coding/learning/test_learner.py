@@ -12,8 +12,23 @@ from hrml.errors import HrmlError
 def test_the_blend_recovers_planted_weights():
     scores = np.random.default_rng(0).normal(size=(3000, 6, 3))
     planted = np.array([2.0, 0.0, -1.0])
-    found = fit_blend(scores, softmax(scores @ planted, axis=1), usual=np.ones(3))
+    found = fit_blend(
+        scores, softmax(scores @ planted, axis=1), np.ones((3000, 6), bool), np.ones(3)
+    )
     np.testing.assert_allclose(found, planted, atol=0.02)
+
+
+def test_a_label_that_its_fold_never_saw_teaches_the_blend_nothing():
+    taught = np.tile([True, True, False], (50, 1))
+    found = fit_blend(~taught[..., None] * 1.0, ~taught * 1.0, taught, usual=np.zeros(1))
+    assert found == pytest.approx(0)
+
+
+def test_the_knowledge_helps_with_labels_that_are_no_codes(synthetic):
+    titles, y = ["plumber", "waiter", "accountant"], np.arange(3)
+    taught = learn(titles, [Context()] * 3, y, ["Trades", "Service", "Finance"], Engine(fast=True))
+    unlike = ["pipe fitter", "café server", "tax auditor"]
+    assert taught.probabilities(unlike, [Context()] * 3).argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def test_forms_of_one_title_are_counted_together():

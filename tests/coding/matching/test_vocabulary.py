@@ -26,12 +26,12 @@ def test_tidying_drops_places_but_invents_no_job(vocabulary):
 
 
 def test_a_word_is_lent_to_its_relatives_only(vocabulary):
-    vector = vocabulary.vectors([[["plumbing"]]]).toarray()[0]
-    assert [vocabulary.words[column] for column in np.flatnonzero(vector)] == ["plumber"]
+    vector = vocabulary.wording([[["reception"]]]).vectors.toarray()[0]
+    assert [vocabulary.words[column] for column in np.flatnonzero(vector)] == ["receptionist"]
 
 
 def test_later_phrases_count_less(vocabulary):
-    vector = vocabulary.vectors([phrases_of("nurse for plumber")]).toarray()[0]
+    vector = vocabulary.wording([phrases_of("nurse for plumber")]).vectors.toarray()[0]
     nurse, plumber = (vector[vocabulary.column_of[word]] for word in ("nurse", "plumber"))
     assert plumber / nurse == pytest.approx(0.6, abs=1e-5)
 
