@@ -4,9 +4,11 @@ AutoGluon needs older libraries than hrml, so this runs alone, in an environment
 """
 
 import json
+import logging
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import catboost  # noqa: F401  Imported here so that the clock does not count it.
@@ -41,4 +43,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
     main(Path(sys.argv[1]))

@@ -211,6 +211,23 @@ TWO_CLASSES = [
     Task("chicago", "moved", 3000, ("left",)),
     Task("flst", "status_type == 'video'", 1500),
     *COLLECTED,
+    # Wide categories, as departments and job titles are.
+    Task("openintro/birds", "time_of_day == 'Night'", 2500, ("remarks", "date", "operator", "sky")),
+    Task("openintro/mn_police_use_of_force", "sex == 'Female'", 2000, ("response_datetime",)),
+    Task(
+        "openintro/nycflights",
+        "arr_delay > 15",
+        3000,
+        ("dep_delay", "arr_time", "dep_time", "tailnum", "air_time"),
+    ),
+    Task("modeldata/hotel_rates", "total_of_special_requests > 0", 2500, ("arrival_date",)),
+    Task("modeldata/hotel_rates", "booking_changes > 0", 1200, ("arrival_date",)),
+    Task(
+        "medicaldata/covid_testing",
+        "result == 'positive'",
+        4000,
+        ("subject_id", "ct_result", "fake_first_name", "fake_last_name"),
+    ),
 ]
 QUANTITIES = [
     Task("ibm", "MonthlyIncome", 1000),

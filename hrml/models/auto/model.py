@@ -51,10 +51,10 @@ class Auto(Additive):
         sets = [trees for trees, weight in zip(sets, tree_weights, strict=True) if weight > 0]
         rows = networks.tree_rows(sets, networks.matrix, target, networks.own_scores(X))
         for trees, learned, weight in zip(sets, rows, self.tree_weights_.tolist(), strict=True):
-            self.texts_.append(trees.grow(learned, networks.crossed, weight / tree_weights.sum()))
+            self.texts_.append(trees.grow(learned, weight / tree_weights.sum()))
             blend[trees.name] = blend.get(trees.name, 0) + weight
             # What the trees started from is a part of their score.
-            i, share = trees.network, trees.head_start(networks.crossed)
+            i, share = trees.network, trees.head_start(networks.tabled)
             start = networks.losses[i].generalised(networks.starts[i])
             self.intercept_ += weight * (1 - share) * start
             self.network_weights_[i] += weight * share
@@ -80,7 +80,7 @@ class Auto(Additive):
                 networks.tree_rows(sets, networks.inputs.matrix(X_held), target.take(held), scores),
                 strict=True,
             ):
-                trees.try_on(rows, tested, networks.crossed)
+                trees.try_on(rows, tested)
         tree_scores = [np.concatenate(trees.held_scores()) for trees in sets]
         held_rows = target.take(np.concatenate([held for _, held in splits]))
         return blend_weights(

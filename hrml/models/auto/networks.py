@@ -30,7 +30,7 @@ class Networks:
         levels, seed = self.fitted[0]._level_counts(), self.fitted[0].random_state
         tabled = [t["columns"] for n in self.fitted for tables in n.tables_ for t in tables]
         crosses = list(dict.fromkeys([*((j,) for j in wide_categories(levels)), *tabled]))
-        self.crossed = bool(tabled)
+        self.tabled = bool(tabled)
         self.tables, self.matrix = learn_inputs(Cells(X, levels), crosses, target, seed)
         self.inputs = TreeInputs(self.tables, levels)
 
@@ -44,7 +44,7 @@ class Networks:
         rows = TreeRows(matrix, target, scores[0], self.inputs.categories)
         started = []
         for trees in sets:
-            i, share = trees.network, trees.head_start(self.crossed)
+            i, share = trees.network, trees.head_start(self.tabled)
             start = (1 - share) * self.starts[i] + share * scores[i]
             started.append(rows.restarted(start, self.losses[i]))
         return started

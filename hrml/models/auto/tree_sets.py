@@ -24,28 +24,27 @@ FOREST_TREES, TRIED_TREES = 80, 16
 
 
 class TreeSet(ABC):
-    """`crossed` says that the networks have level tables, which the rows hold as mean outcomes."""
-
     def __init__(self, name: str, network: int, seed: int) -> None:
         """`network` is the position of the network whose loss the trees share."""
         self.name, self.network, self.seed = name, network, seed
 
-    def head_start(self, crossed: bool) -> float:
+    def head_start(self, tabled: bool) -> float:
         """The share of the network's score that the trees start from.
 
-        Level tables fit their own rows too closely for trees to learn from what is left.
+        `tabled` says that the networks have level tables, which fit their own rows too closely for
+        trees to learn from what is left.
         """
-        return 0.0 if crossed else HEAD_STARTS.get(self.name, 0.0)
+        return 0.0 if tabled else HEAD_STARTS.get(self.name, 0.0)
 
     @abstractmethod
-    def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None: ...
+    def try_on(self, learned: TreeRows, held: TreeRows) -> None: ...
 
     @abstractmethod
     def held_scores(self) -> list[np.ndarray]:
         """For each split tried, the general scores of its held-out rows."""
 
     @abstractmethod
-    def grow(self, learned: TreeRows, crossed: bool, share: float) -> str:
+    def grow(self, learned: TreeRows, share: float) -> str:
         """The model text. `share` is this set's part of the weight of all the trees."""
 
 
@@ -54,21 +53,21 @@ class BoostedSet(TreeSet):
         super().__init__(name, network, seed)
         self.search = RoundSearch(SEARCH_ROUNDS, rows, PATIENCE)
 
-    def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
-        self.search.add(learned, held, self._settings(learned, crossed))
+    def try_on(self, learned: TreeRows, held: TreeRows) -> None:
+        self.search.add(learned, held, self._settings(learned))
         self.tried_rows = len(learned.X)
 
     def held_scores(self) -> list[np.ndarray]:
         return self.search.held_scores()
 
-    def grow(self, learned: TreeRows, crossed: bool, share: float) -> str:
+    def grow(self, learned: TreeRows, share: float) -> str:
         """In smaller steps than the search took, and further, as there are more rows."""
-        settings, found = self._settings(learned, crossed), self.search.rounds()
+        settings, found = self._settings(learned), self.search.rounds()
         distance = settings["learning_rate"] * found * (len(learned.X) / self.tried_rows) ** 0.4
         rounds = min(3 * found, int(ALL_ROUNDS * np.clip(share, 0.3, 0.7)))
         return grow_trees(learned, settings | {"learning_rate": distance / rounds}, rounds)
 
-    def _settings(self, learned: TreeRows, crossed: bool) -> dict[str, Any]:
+    def _settings(self, learned: TreeRows) -> dict[str, Any]:
         """LightGBM's settings. Sizes count people, not their copies."""
         (rows, features), people = learned.X.shape, learned.target.weight.sum()
         share = min(1, 3 / np.sqrt(features))
@@ -88,8 +87,6 @@ class BoostedSet(TreeSet):
             # Hiding columns from whole trees saves time, but costs a small table its interactions.
             "feature_fraction": 1 if rows * features <= SMALL_CELLS else share,
             "feature_fraction_bynode": 0.45,
-            # Target-encoded crosses are noisy, so use random split points when there are any.
-            "extra_trees": crossed,
         }
         shallow = {
             "num_leaves": int(np.clip(np.sqrt(people) / 6, 4, 31)),
@@ -105,7 +102,7 @@ class SymmetricSet(TreeSet):
         super().__init__(SYMMETRIC, network, seed)
         self.search = RoundSearch(SEARCH_ROUNDS, rows, PATIENCE)
 
-    def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
+    def try_on(self, learned: TreeRows, held: TreeRows) -> None:
         cuts = Cuts(learned)
         passed, trees = cuts.passed(held.X), boost(learned, cuts, SYMMETRIC_RATE, self.seed)
         self.search.add_steps((tree.scores(passed) for tree in trees), held)
@@ -113,7 +110,7 @@ class SymmetricSet(TreeSet):
     def held_scores(self) -> list[np.ndarray]:
         return self.search.held_scores()
 
-    def grow(self, learned: TreeRows, crossed: bool, share: float) -> str:
+    def grow(self, learned: TreeRows, share: float) -> str:
         cuts, found = Cuts(learned), self.search.rounds()
         rounds = min(5 * found, ALL_ROUNDS // 2)
         trees = boost(learned, cuts, SYMMETRIC_RATE * found / rounds, self.seed)
@@ -127,14 +124,14 @@ class ForestSet(TreeSet):
         super().__init__(FOREST, network, seed)
         self.scores: list[np.ndarray] = []
 
-    def try_on(self, learned: TreeRows, held: TreeRows, crossed: bool) -> None:
+    def try_on(self, learned: TreeRows, held: TreeRows) -> None:
         scores = held.start + self._forest(learned, TRIED_TREES).scores(held.X)
         self.scores.append(held.target.loss.generalised(scores))
 
     def held_scores(self) -> list[np.ndarray]:
         return self.scores
 
-    def grow(self, learned: TreeRows, crossed: bool, share: float) -> str:
+    def grow(self, learned: TreeRows, share: float) -> str:
         return self._forest(learned, FOREST_TREES).text()
 
     def _forest(self, learned: TreeRows, trees: int) -> Forest:
