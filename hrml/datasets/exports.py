@@ -12,7 +12,7 @@ from hrml.datasets.dataset import FILE_DATE
 from hrml.datasets.file_dates import dates_of_files
 from hrml.datasets.regions import read_by_region
 from hrml.errors import HrmlError
-from hrml.lexicon import concepts, is_person_id, words
+from hrml.lexicon import concepts, is_person_id, qualifiers, words
 from hrml.lexicon.terms import content_words
 from hrml.tables.read import notes_of
 
@@ -102,6 +102,8 @@ def _are_alike(a: str, b: str) -> bool:
 
 def _differ_in_a_word(a: str, b: str) -> bool:
     """`Min Salary` is not `Max Salary`, but `Base Sal` is `Base Salary`, and so is `Base Pay`."""
+    if qualifiers(a) != qualifiers(b):
+        return True
     shared = set(content_words(a)) & set(content_words(b))
     rests = (" ".join(word for word in content_words(h) if word not in shared) for h in (a, b))
     shorter, longer = sorted(rests, key=len)

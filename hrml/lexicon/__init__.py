@@ -22,6 +22,7 @@ from hrml.lexicon.headers import (
     is_name,
     is_person_id,
     is_protected,
+    qualifiers,
 )
 from hrml.lexicon.matching import concepts, consists_of, mentions
 from hrml.lexicon.terms import words
@@ -45,6 +46,7 @@ __all__ = [
     "leaving_or_staying",
     "means_leaving",
     "mentions",
+    "qualifiers",
     "scale_order",
     "sexes",
     "words",

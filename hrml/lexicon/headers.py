@@ -1,7 +1,9 @@
 """Headers whose meaning takes more than one concept to tell."""
 
 from hrml.lexicon.matching import concepts, consists_of, mentions
-from hrml.lexicon.terms import Concept, words
+from hrml.lexicon.terms import Concept, cell_words, words
+
+_QUALIFIERS = ("earlier", "later", "yardstick")
 
 
 def is_person_id(header: str) -> bool:
@@ -48,3 +50,8 @@ def is_exit_detail(header: str) -> bool:
     found = concepts(header)
     left = found & {"exit", "resigned", "dismissed", "laid_off"}
     return bool(left and found & {"date", "reason"}) and "absence" not in found
+
+
+def qualifiers(header: str) -> set[str]:
+    """`earlier` for `Prior Rating`, `later` for `Next Review`, `yardstick` for `Max Salary`."""
+    return {key for key in _QUALIFIERS if not cell_words(key).isdisjoint(words(str(header)))}

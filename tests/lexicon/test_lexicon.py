@@ -14,7 +14,7 @@ def listed(text):
 def test_the_file_has_only_known_keys_and_whole_scales():
     languages = tomllib.loads(files(lexicon).joinpath("words.toml").read_text(encoding="utf-8"))
     cells = {"filler", "yes", "no", "blank", "male", "female", "honorific", "scale", "scale_noun"}
-    cells.add("common_name")
+    cells |= {"common_name", "earlier", "later", "yardstick"}
     assert len(languages) >= 13
     for block in languages.values():
         assert set(block) <= {*CONCEPTS, *cells}

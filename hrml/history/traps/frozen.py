@@ -21,6 +21,8 @@ _STRONG = 0.3
 """The share of stayers' variance that service explains, beyond what selection alone could give."""
 _SLIGHT = 0.1
 """In standard deviations: a shift too small to matter to a score, however sure."""
+_AGEING = 0.6
+"""Years of age for each of service: above a half, since an age at hire has some by selection."""
 _BINS = 20
 _DEFUNCT, _CLOSED = 0.04, 0.25
 """The share of leavers that may have values that no stayer has; more for places, which close."""
@@ -181,10 +183,14 @@ def grew_with_service(column: pd.Series, service: np.ndarray, left: np.ndarray) 
     return bool(0.5 < sides[0].mean() / sides[1].mean() < 2)
 
 
-def age_grew_with_service(age: np.ndarray, service: np.ndarray) -> bool:
-    """Whether it is the age at the end of each person's service, and not at its start."""
-    (slope,), _ = _regress(age[~np.isnan(age)], service[~np.isnan(age)])
-    return bool(slope > 0.3)
+def age_grew_with_service(age: np.ndarray, service: np.ndarray, left: np.ndarray) -> bool:
+    """Whether it is the age at the end of each person's service, and not at its start.
+
+    Stayers show it best: where the young leave sooner, leavers' ages run with service either way.
+    """
+    stayers = ~left & ~np.isnan(age)
+    (slope,), _ = _regress(age[stayers], service[stayers])
+    return bool(slope > _AGEING)
 
 
 def is_service(column: pd.Series, careers: Careers) -> bool:

@@ -27,13 +27,16 @@ def closed_afterwards(rows: Observations, current: np.ndarray) -> dict[str, str]
     is_open = ~replaced & np.isin(rows.person, current)
     if min(replaced.sum(), is_open.sum()) < _LEAST:
         return {}
+    # A state such as probation ends with the second row, so a person's only row still has it.
+    is_only = is_open & ~np.roll(replaced, 1)
     lasted, found = pd.Series(years_between(rows.day, np.roll(rows.day, -1)))[replaced], {}
     for name, column in rows.columns.items():
         codes = pd.factorize(column, use_na_sentinel=False)[0]
         marked = codes == np.bincount(codes[is_open]).argmax()
         if column.dtype.kind == "M":
             column = pd.Series(years_between(rows.day, as_days(column)))
-        if marked[is_open].mean() > _OPEN and marked[replaced].mean() < _CLOSED:
+        of_open = all(marked[these].sum() >= _OPEN * these.sum() for these in (is_open, is_only))
+        if of_open and marked[replaced].mean() < _CLOSED:
             found[str(name)] = "it marks each person's latest row, which was not known at the time"
         elif column.dtype.kind == "f" and _in_step(column[replaced], lasted):
             found[str(name)] = "it tells when each person's next row came"
@@ -51,24 +54,36 @@ def thinned_afterwards(
 ) -> str | None:
     """Why merely having a row of this side table would tell who was going to leave.
 
-    `service` and `leaves` are for each entry of `staff`. Each leaver's last entry is set against
-    those who stayed on, of the same day and about the same service.
+    `service` and `leaves` are for each entry of `staff`.
     """
     has_row = rows.latest(staff.person, staff.day) >= 0
-    cells = [staff.day, np.digitize(service, _SERVICE_BANDS)]
-    usual = pd.Series(has_row, dtype=float).mask(leaves).groupby(cells).transform("mean").to_numpy()
-    last = np.flatnonzero(leaves & ~np.isnan(usual))
-    last = last[~pd.Index(staff.person[last]).duplicated(keep="last")]
-    if len(last) < _LEAST:
-        return None
+    entries = pd.DataFrame({"person": staff.person, "day": staff.day, "leaves": leaves})
+    entries = entries.assign(has_row=has_row * 1.0, band=np.digitize(service, _SERVICE_BANDS))
     # Running totals, since a system may remove only those who left long ago.
-    found, due, leavers = has_row[last].cumsum(), usual[last].cumsum(), np.arange(len(last)) + 1
-    excess = (found - due) / np.sqrt(due * (1 - due / leavers) + 1)
+    found, due, excess = _leavers_with_rows(entries)
+    leavers = np.arange(len(found)) + 1
     is_rare = _PURGED_ODDS * found * (leavers - due) <= due * (leavers - found)
-    if np.any(is_rare & (excess < -_SURE)):
+    if len(found) >= _LEAST and np.any(is_rare & (excess < -_SURE)):
         return "lacks former staff, so having a row in it tells who stayed; export theirs too"
     one_each = len(rows.person) <= _ONE_EACH * len(np.unique(rows.person))
     is_widespread = has_row[staff.day == staff.day[-1]].mean() > _WIDESPREAD
-    if one_each and is_widespread and excess[-1] > _SURE:
+    if not (one_each and is_widespread and len(found) >= _LEAST and excess[-1] > _SURE):
+        return None
+    # A table may just be of a group that leaves more. Within it, leavers' rows then come no sooner.
+    *_, within = _leavers_with_rows(entries[entries.person.isin(rows.person)])
+    if np.any(within[-1:] > _SURE):
         return "holds only each person's latest row, whose date tells who left; export earlier ones too"
     return None
+
+
+def _leavers_with_rows(entries: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Leaver by leaver: how many so far had a row, how many were due to, and the gap in errors.
+
+    Each one's last entry is set against those who stayed on, of its day and about its service.
+    """
+    stayers = entries.has_row.mask(entries.leaves).groupby([entries.day, entries.band])
+    last = entries.assign(usual=stayers.transform("mean"))[entries.leaves].dropna()
+    last = last.drop_duplicates("person", keep="last")
+    found, due = last.has_row.to_numpy().cumsum(), last.usual.to_numpy().cumsum()
+    leavers = np.arange(len(last)) + 1
+    return found, due, (found - due) / np.sqrt(due * (1 - due / leavers) + 1)

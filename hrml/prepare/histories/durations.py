@@ -74,7 +74,7 @@ def prepare_durations(dataset: Dataset, roles: Roles, layout: Layout, seed: int)
     roles, found = with_protected(roles, described)
     with_service = typed[[*described, layout.tenure]]
     person, copies = find_people(with_service, roles, left, seek_copies=dataset.seek_copies)
-    layout = _with_age_column(layout, described, roles, y["time"])
+    layout = _with_age_column(layout, described, roles, y)
     features, screened = _choose_features(described, layout, roles, y, person)
     features, screened, age = with_age(features, screened, roles, layout)
     if layout.age_at == "exit" and layout.age in features:
@@ -105,11 +105,11 @@ def prepare_durations(dataset: Dataset, roles: Roles, layout: Layout, seed: int)
 
 
 def _with_age_column(
-    layout: Layout, described: pd.DataFrame, roles: Roles, service: np.ndarray
+    layout: Layout, described: pd.DataFrame, roles: Roles, y: np.ndarray
 ) -> Layout:
     age = find_age(described.select_dtypes(exclude="datetime"), roles.protected)
     grew = age and not holds_years(described[age])
-    grew = grew and age_grew_with_service(described[age].to_numpy(), service)
+    grew = grew and age_grew_with_service(described[age].to_numpy(), y["time"], y["event"] > 0)
     return replace(layout, age=age, age_at="exit" if grew else "row")
 
 

@@ -91,7 +91,12 @@ def _of_side_table(
     fixed = [name for name, column in rows.columns.items() if _is_fixed(column, rows.person)]
     at = main.latest(rows.person[last], np.full(len(last), exported))
     table = rows.columns[fixed].iloc[last[at >= 0]]
-    findings = _written_with_hindsight(export, table, main.source[at[at >= 0]])
+    # Whoever left before the table's first row is not in it.
+    careers, watched = export.careers, years_between(rows.day.min(), exported)
+    careers = replace(careers, complete=careers.complete & (careers.since_hire <= watched))
+    findings = _written_with_hindsight(
+        replace(export, careers=careers), table, main.source[at[at >= 0]]
+    )
     changing = rows.columns.drop(columns=fixed)
     return findings + _closed_afterwards(export, replace(rows, columns=changing))
 

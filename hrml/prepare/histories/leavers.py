@@ -7,10 +7,11 @@ import pandas as pd
 
 from hrml.config.roles import Roles
 from hrml.datasets.dataset import Dataset, SideTable
-from hrml.history.calendar import latest_by, person_days
+from hrml.errors import HrmlError
+from hrml.history.calendar import NO_DAY, as_days, latest_by, person_days
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.periods import in_years, period_ends
-from hrml.history.exports.records import as_dates
+from hrml.history.exports.records import as_dates, read_records
 from hrml.history.exports.sides import positions_of
 from hrml.lexicon import mentions
 from hrml.prepare.histories.columns.statuses import find_reason
@@ -23,6 +24,10 @@ from hrml.tables.columns import columns_like
 
 _STAYERS = 0.1
 """A list of leavers lacks at least this share of another table's people."""
+_KNOWN = 0.5
+"""A roster has at least this share of them."""
+_RETURNERS, _LINGERING = 0.25, pd.Timedelta(days=366)
+"""No more of them than this share are still listed so long after, unless with a new hire date."""
 _BEFORE_ALL = np.datetime64("1900-01-01")
 
 
@@ -50,7 +55,8 @@ def with_leavers(dataset: Dataset) -> Dataset:
     if rough is table:
         return dataset
     layout = require_shape(replace(dataset, table=rough, sides=others))[1]
-    return replace(dataset, table=add_leavers(table, dataset.sides, layout)[0], sides=others)
+    table, others = add_leavers(table, dataset.sides, layout)
+    return replace(dataset, table=table, sides=others)
 
 
 def add_leavers(
@@ -59,36 +65,65 @@ def add_leavers(
     """The table with the exits of the first side table that lists leavers, and the other sides."""
     for given in sides if layout.id in table else ():
         side = with_keys(given, layout.id, layout.features)
-        if left := exit_dates_of_all(side.table, side.id or ""):
-            details = side.table.drop(columns=[side.id, left, *table], errors="ignore")
-            typed = pd.DataFrame({name: parsed(cells) for name, cells in details.items()})
-            reason = layout.reason if layout.reason in typed else find_reason(typed, list(typed))
-            rows = _next_exits(table, layout, side, as_dates(parsed(side.table[left])))
-            cells = {
-                name: side.table[name].array.take(rows, allow_fill=True)
-                for name in filter(None, (left, reason))
-            }
-            return table.assign(**cells), tuple(each for each in sides if each is not given)
+        if not (left := exit_dates_of_all(side.table, side.id or "")):
+            continue
+        ids = parsed(table[layout.id], "category").cat
+        person = positions_of(parsed(side.table[side.id], "category"), ids.categories, side.name)
+        exits = pd.DataFrame({"person": person, "left": as_dates(parsed(side.table[left]))})
+        staff = _staff_rows(table, layout).assign(person=ids.codes.to_numpy())
+        exits = exits[exits.person >= 0].dropna()
+        if _stay_on(staff, exits):
+            continue
+        if layout.hired and not layout.time and len(exits) < _KNOWN * len(person):
+            raise HrmlError(
+                f"join: the roster lacks most of the leavers in {side.name}, so nothing is known "
+                "of them. Export the former staff too, with the same columns."
+            )
+        details = side.table.drop(columns=[side.id, left, *table], errors="ignore")
+        typed = pd.DataFrame({name: parsed(cells) for name, cells in details.items()})
+        reason = layout.reason if layout.reason in typed else find_reason(typed, list(typed))
+        rows = _next_exits(staff, exits)
+        cells = {
+            name: side.table[name].array.take(rows, allow_fill=True)
+            for name in filter(None, (left, reason))
+        }
+        return table.assign(**cells), tuple(each for each in sides if each is not given)
     return table, sides
 
 
-def _next_exits(
-    table: pd.DataFrame, layout: Layout, side: SideTable, left: np.ndarray
-) -> np.ndarray:
-    """For each row, its person's first exit from its snapshot or its hire on; -1 for none."""
-    ids = parsed(table[layout.id], "category").cat
-    person = positions_of(parsed(side.table[side.id], "category"), ids.categories, side.name)
-    since = np.full(len(table), _BEFORE_ALL)
+def _staff_rows(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """Each row's `hired` and `day`, NaT if it has none, and what its status says."""
+    hired, status = (name if name in table else None for name in (layout.hired, layout.status))
+    typed = table[[]].copy()
+    for name in filter(None, (hired, status)):
+        typed[name] = parsed(table[name], "category" if name == status else None)
+    records = read_records(typed, Layout(None, hired=hired, status=status, leaving=layout.leaving))
+    day = np.full(len(table), NO_DAY)
     if layout.time in table:
         time, part = parsed(table[layout.time]), table.get(layout.time_part)
-        since = period_ends(time if part is None else in_years(time, parsed(part)))
-    elif layout.hired in table:
-        since = as_dates(parsed(table[layout.hired]))
-    rows = np.flatnonzero((person >= 0) & ~np.isnat(left))
+        day = period_ends(time if part is None else in_years(time, parsed(part)))
+    return pd.DataFrame(
+        {"hired": records.hired, "day": day, "here": records.here, "gone": records.gone}
+    )
+
+
+def _stay_on(staff: pd.DataFrame, exits: pd.DataFrame) -> bool:
+    """Whether many go on working, as they do after the `End Date` of a course or a secondment."""
+    last = exits.groupby("person").left.max()
+    left = last.reindex(staff.person).set_axis(staff.index)
+    same_spell = left.notna() & ~(staff.hired > left) & ~staff.gone
+    works = (staff.day > left + _LINGERING) | staff.day.isna() & staff.here
+    return staff.person[same_spell & works].nunique() > _RETURNERS * len(last)
+
+
+def _next_exits(staff: pd.DataFrame, exits: pd.DataFrame) -> np.ndarray:
+    """For each row, its person's first exit from its snapshot or its hire on; -1 for none."""
+    since = np.fmax(as_days(staff.day.fillna(staff.hired)), _BEFORE_ALL).astype(np.int64)
     # With time reversed, the first exit from a day on is the latest one by that day.
-    keys = person_days(person[rows], -left[rows].astype(np.int64))
-    order, start = np.argsort(keys, kind="stable"), np.fmax(since, _BEFORE_ALL).astype(np.int64)
-    return np.append(rows[order], -1)[latest_by(keys[order], ids.codes.to_numpy(), -start)]
+    keys = person_days(exits.person.to_numpy(), -as_days(exits.left).astype(np.int64))
+    order = np.argsort(keys, kind="stable")
+    found = latest_by(keys[order], staff.person.to_numpy(), -since)
+    return np.append(exits.index[order], -1)[found]
 
 
 def _has_exit_dates(table: pd.DataFrame) -> bool:

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import hrml
-from hrml.datasets.careers import ID, LEFT, REASON, as_roster
+from hrml.datasets.careers import DAY, ID, LEFT, REASON, as_roster
 from hrml.datasets.catalogue import load_dataset
+from hrml.errors import HrmlError
 from hrml.prepare.histories import prepare_history
 
 
@@ -33,3 +34,19 @@ def test_a_list_of_leavers_gives_the_main_table_its_exits(
     hrml.predict_file("run/model.hrml", "staff.csv", "out.csv", join=["leavers.csv"])
     scored, ranked = (pd.read_csv(name).set_index(ID) for name in ("out.csv", "run/ranked.csv"))
     assert scored.probability.dropna().to_dict() == pytest.approx(ranked.probability.to_dict())
+
+
+def test_the_end_dates_of_courses_are_no_exits(active, prepare):
+    first = active.drop_duplicates(ID)
+    ended = pd.to_datetime(first[DAY]) + pd.Timedelta(days=20)
+    courses = first[[ID]].assign(**{"End Date": ended, "Mark": np.arange(len(first)) % 5})
+    data = prepare(active, {"courses.csv": courses})
+    pd.testing.assert_frame_equal(data.history.spells, prepare(active).history.spells)
+    assert "Mark" in data.layout.columns
+
+
+def test_a_roster_that_lacks_its_leavers_is_refused(monthly, prepare):
+    roster = as_roster(monthly)["roster"]
+    today = roster[roster[LEFT].isna()].drop(columns=[LEFT, REASON])
+    with pytest.raises(HrmlError, match="lacks most of the leavers"):
+        prepare(today, {"leavers.csv": roster.loc[roster[LEFT].notna(), [ID, LEFT]]})

@@ -166,3 +166,42 @@ def test_an_age_at_the_end_of_a_duration_becomes_the_age_at_hire(staff, prepare)
     assert (data.rows.X["Age at hire"] == at_hire).mean() > 0.99
     pd.testing.assert_frame_equal(read_new_export(data.layout, table).rows.X, data.rows.X)
     assert "Age" in prepare(table.assign(Age=at_hire), keep=["Age"]).rows.X
+
+
+def test_an_age_at_hire_stays_so_though_the_young_leave_sooner(prepare):
+    staff = roster(3000, effect=1)
+    table = durations(staff).drop(columns="Commute").assign(Age=(70 - 1.5 * staff.Commute).round())
+    assert prepare(table, keep=["Age"]).rows.X.Age.tolist() == table.Age.tolist()
+
+
+def test_a_side_table_of_a_group_that_leaves_more_is_kept(prepare):
+    staff = roster(3000, effect=1)
+    tested = staff[staff.Overtime.eq("Yes") | staff.Team.isin(["E", "F"])]
+    scores = tested[[ID]].assign(Date=tested[HIRED], Score=tested.index % 7)
+    assert "Score" in prepare(staff, {"intake.csv": scores}).rows.X
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_true_causes_are_kept_in_a_side_table_that_starts_late(seed, prepare):
+    staff, causes = roster(5000, seed, effect=1.5), ["Team", "Overtime", "Commute"]
+    yearly = pd.concat(
+        staff[(staff[HIRED] < day) & ~(staff[LEFT] < day)].assign(Date=day)
+        for day in pd.date_range("2021-01-01", END, freq="YS")
+    )
+    data = prepare(staff.drop(columns=causes), {"census.csv": yearly[[ID, "Date", *causes]]})
+    assert set(data.rows.X) == PLAIN
+
+
+def test_a_state_that_everyone_reaches_does_not_mark_the_latest_row(staff, prepare):
+    rows = pd.concat(
+        staff.assign(Date=staff[HIRED] + years(after), Contract=state)
+        for after, state in ((0.0, "Probation"), (0.5, "Permanent"))
+    )
+    rows = rows.loc[rows.Date < rows[LEFT].fillna(END), [ID, "Date", "Contract"]]
+    assert "Contract" in prepare(staff, {"contracts.csv": rows}).rows.X
+
+
+def test_a_side_table_is_not_dated_by_the_next_review(staff, pay, prepare):
+    table = pay.assign(**{"Next Review": pay[FROM] + years(1.0)})
+    data, clean = (prepare(staff, {"pay.csv": rows}) for rows in (table, pay))
+    pd.testing.assert_series_equal(data.rows.X.Salary, clean.rows.X.Salary)

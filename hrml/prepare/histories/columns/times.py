@@ -17,6 +17,7 @@ from hrml.lexicon import (
     exit_kind,
     leaving_or_staying,
     mentions,
+    qualifiers,
 )
 from hrml.outcomes.follow_up import DAYS_IN_YEAR
 from hrml.prepare.histories.columns.statuses import status_of_last_rows
@@ -79,7 +80,7 @@ def _dates_a_log(typed: pd.DataFrame, name: str, id: str) -> bool:
 def find_side_time(typed: pd.DataFrame, ids: pd.Series, features: Collection[str]) -> str | None:
     """The day on which a side table's row was known: the latest date that tells rows apart.
 
-    The `features` of a trained model were not its time.
+    The `features` of a trained model were not its time, and nor is a `Next Review`.
     """
     times = [name for name, column in typed.items() if could_be_time(name, column)]
     times += [name for name in dated(typed) if mentions(name, "hire") and ids.duplicated().any()]
@@ -87,7 +88,7 @@ def find_side_time(typed: pd.DataFrame, ids: pd.Series, features: Collection[str
     telling = [name for name in times if distinct[name] >= _AGREES * max(distinct.values())]
     dates = typed[[name for name in dated(typed) if name in telling]]
 
-    def rank(name: str) -> tuple[bool, bool, bool, bool, int]:
+    def rank(name: str) -> tuple[int, ...]:
         gaps = [(dates[name] - dates[other]).dt.days for other in dates] if name in dates else []
         after = [gap for gap in gaps if (gap > 0).mean() > _AGREES]
         # A `Valid To` follows its `Valid From` by any time, and open rows all share its last value.
@@ -95,6 +96,7 @@ def find_side_time(typed: pd.DataFrame, ids: pd.Series, features: Collection[str
         is_end = is_end and (dates[name] == dates[name].max()).sum() > _OPEN_ROWS * ids.nunique()
         return (
             name not in features,
+            not qualifiers(name),
             mentions(name, "period"),
             name in telling,
             not is_end,
