@@ -12,6 +12,8 @@ from hrml.tables.columns import spelling_key
 
 _UNKNOWN = frozenset({"na", "n/a", "#n/a", "nan", "null", "?", "-"})
 _NEEDLESS_SIGN = re.compile(r"\+(?=[\d.]+$)|-(?=0$)")
+_PADDED = re.compile(r"([-+]?\d\d?)\.\d*[1-9]0+")
+"""`3.50`, but no code such as `2512.10`."""
 
 
 def class_key(label: str) -> str:
@@ -30,7 +32,8 @@ def read_labels(table: pd.DataFrame, target: str, classes: list[str] | None = No
     marks = _UNKNOWN - set(map(spelling_key, classes))
     labels = CellParser({target: "category"}).parse(table)[target]
     unknown = [label for label in labels.cat.categories if spelling_key(label) in marks]
-    return _merged(labels.cat.remove_categories(unknown), _unsigned)
+    labels = _merged(labels.cat.remove_categories(unknown), _unsigned)
+    return _with_decimals_merged(labels, classes)
 
 
 def the_rest(positive: str) -> str:
@@ -56,6 +59,25 @@ def merge_yes_and_no(labels: pd.Series) -> pd.Series:
 def _unsigned(label: str) -> str:
     """`+1` is `1`, and the `-0` that rounding leaves is `0`."""
     return label[1:] if _NEEDLESS_SIGN.match(label) else label
+
+
+def _with_decimals_merged(labels: pd.Series, classes: list[str]) -> pd.Series:
+    """`3.50` is `3.5`, in the spelling of `classes` if they have it. But `3.10` may follow `3.9`."""
+    known = {*labels.cat.categories, *classes}
+
+    def unpadded(label: str) -> str:
+        padded = _PADDED.fullmatch(label)
+        counts_on = padded and label.endswith((".10", ".20", ".30")) and f"{padded[1]}.9" in known
+        return label.rstrip("0") if padded and not counts_on else label
+
+    theirs = {unpadded(label): label for label in classes}
+    spelling = {
+        label: label if label in classes else theirs.get(unpadded(label), label)
+        for label in labels.cat.categories
+    }
+    if any(label != spelled for label, spelled in spelling.items()):
+        labels = labels.map(spelling).astype("category")
+    return _merged(labels, lambda label: label if label in classes else unpadded(label))
 
 
 def _merged(labels: pd.Series, key: Callable[[str], str]) -> pd.Series:
