@@ -234,6 +234,16 @@ def test_a_format_1_tree_whose_root_is_outside_it_is_refused(tmp_path):
         load_model(pack(tmp_path / "m.hrml", members))
 
 
+def test_a_format_1_tree_with_a_cycle_is_refused(tmp_path):
+    members = members_of(SAVED / "decision_tree.hrml")
+    state = json.loads(members["content.json"])["state"]["final"]["state"]["estimator"]["state"]
+    children = load_model(SAVED / "decision_tree.hrml").final.estimator.children_.copy()
+    children[0] = 0
+    members[f"arrays/{state['children_']['array']}.npy"] = npy(children)
+    with pytest.raises(HrmlError, match="do not fit together"):
+        load_model(pack(tmp_path / "m.hrml", members))
+
+
 @pytest.mark.parametrize("shortened", ["titles", "levels"])
 def test_a_format_1_coder_that_has_lost_a_title_is_refused(tmp_path, shortened):
     members = members_of(SAVED / "title_coder.hrml")

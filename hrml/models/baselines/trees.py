@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state, gen_batches
 
+from hrml.errors import HrmlError
 from hrml.models.base import Classifier, Weighted
 from hrml.models.baselines.growth import TreeGrower
 from hrml.models.baselines.quiet import quietly
@@ -93,6 +94,10 @@ class _Trees(Classifier):
 
     def _proba(self, X: np.ndarray) -> np.ndarray:
         nodes = Nodes(self.column_, self.threshold_, self.children_, self.shares_)
+        # A split's children come after it. Otherwise a row could go round for ever.
+        splits = np.flatnonzero(nodes.column != LEAF)
+        if np.any(nodes.children[splits] <= splits[:, None]):
+            raise HrmlError("The model's trees are damaged. Train it again.")
         total = np.empty((len(X), len(self.classes_)))
         for rows in gen_batches(len(X), BLOCK_ROWS):
             block = single_precision(X[rows])
