@@ -144,6 +144,14 @@ def data_hash(config: DatasetConfig) -> str:
     return hashlib.sha256("".join(hashes + names).encode()).hexdigest()
 
 
+def folder_dates(config: DatasetConfig) -> list[str]:
+    """The dates that files take from their folders' names, which are part of the data too."""
+    from hrml.datasets.file_dates import dates_of_folders
+
+    tables = (files_at(table.paths) for table in (config, *config.join))
+    return [date for paths in tables for date in dates_of_folders(paths) or ()]
+
+
 def input_files(config: DatasetConfig) -> list[Path]:
     return [*_paths(config), *(file for side in config.join for file in files_at(side.paths))]
 

@@ -39,11 +39,19 @@ _TWO_YEARS = re.compile(rf"(?<!\d)({_YEAR})-(?:19|20)?(\d\d)(?!\W?\d)")
 
 def dates_of_files(paths: Sequence[Path]) -> list[str] | None:
     """Each file's date or period, from its name or else its folder's; None unless they differ."""
-    for names in ([path.name for path in paths], [path.parent.name for path in paths]):
-        dates = dates_in_names(names)
-        if all(dates) and len(set(dates)) > 1:
-            return dates
-    return None
+    return _telling_dates([path.name for path in paths]) or dates_of_folders(paths)
+
+
+def dates_of_folders(paths: Sequence[Path]) -> list[str] | None:
+    """The same, only where the files' own names do not give them."""
+    if _telling_dates([path.name for path in paths]):
+        return None
+    return _telling_dates([path.parent.name for path in paths])
+
+
+def _telling_dates(names: Sequence[str]) -> list[str] | None:
+    dates = dates_in_names(names)
+    return dates if all(dates) and len(set(dates)) > 1 else None
 
 
 def dates_in_names(names: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import hrml
 from hrml.config.schema import Config
-from hrml.datasets.catalogue import data_hash
+from hrml.datasets.catalogue import data_hash, folder_dates
 from hrml.storage.migrations import FORMAT
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "lightgbm")
@@ -21,6 +21,7 @@ def manifest_of(config: Config) -> dict[str, Any]:
         "config": config.model_dump(mode="json", exclude={"dataset"})
         | {"dataset": config.dataset.model_dump(mode="json", exclude_unset=True)},
         "data_sha256": data_hash(config.dataset),
+        "folder_dates": folder_dates(config.dataset),
         "seed": config.seed,
         "versions": {"hrml": hrml.__version__, "python": platform.python_version()}
         | {library: version(library) for library in _LIBRARIES},
@@ -34,7 +35,8 @@ def changes(then: dict[str, Any], now: dict[str, Any]) -> list[str]:
     if then["format"] == 1 and (before["cut"], after["cut"]) == (None, "balanced"):
         before["cut"] = "balanced"  # What no cut meant in that format.
     changed = [f"'{key}'" for key in before | after if before.get(key) != after.get(key)]
-    return changed + ["the data"] * (then["data_sha256"] != now["data_sha256"])
+    data = [key for key in ("data_sha256", "folder_dates") if key in then]
+    return changed + ["the data"] * any(then[key] != now[key] for key in data)
 
 
 def fingerprint(manifest: dict[str, Any]) -> str:
