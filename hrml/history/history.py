@@ -59,7 +59,8 @@ class History:
     observations: Observations
     exported: pd.Timestamp
     followed_until: pd.Timestamp
-    """The last day whose exits are known: `exported`, unless only the next list can show them.
+    """The last day whose exits are known: `exported`, unless only the next list can show them,
+    or they are given as years.
 
     Current staff's spells end on `exported` either way, but their follow-up ends here.
     """
@@ -104,8 +105,9 @@ class History:
         """From a day on which each person was employed to their spell's end, in `horizon`'s years."""
         spell = self.spell_of(person, day)
         kind, end = self.spells.kind.to_numpy()[spell], as_days(self.spells.end)[spell]
-        # Where the last exits are not known yet, staying is not known either.
-        end = np.where(kind > 0, end, np.minimum(end, as_days(self.followed_until)))
+        # Leavers and stayers are followed equally far, or exits would seem commoner than they are.
+        until = as_days(self.followed_until)
+        kind, end = kind * (end <= until), np.minimum(end, until)
         return follow_up(kind, horizon.elapsed(day, np.maximum(end, day)))
 
     def spell_of(self, person: np.ndarray, day: np.ndarray) -> np.ndarray:

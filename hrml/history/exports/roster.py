@@ -19,6 +19,13 @@ from hrml.history.exports.records import (
     row_hashes,
     stints,
 )
+from hrml.history.exports.years import (
+    export_day_in_year,
+    last_year_end,
+    with_exits_in_order,
+    with_hires_in_order,
+    year_of,
+)
 from hrml.history.history import Observations
 from hrml.history.traps.frozen import run_on
 from hrml.lexicon import exit_kind
@@ -39,6 +46,7 @@ def read_roster(
     if layout.hired and np.isnat(records.hired).all():
         raise HrmlError(f"'{layout.hired}' holds no dates. Name the hire dates under 'hired'.")
     notes = []
+    hire_years, exit_years = given_as_years(typed, layout)
     if layout.exits_from_service:
         service = typed[layout.tenure].to_numpy() / layout.units_in_year
         records, made = _with_exits_from_service(records, service)
@@ -53,21 +61,23 @@ def read_roster(
             f"Every row has a '{layout.left}', so the last, {open_end}, is read as no exit."
         )
     if exported is None:
-        exported = guess_export_day(records)
+        exported = guess_export_day(records, hire_years, exit_years)
         if open_end is not None and open_end - exported <= _LONGEST_WAIT:
             exported = open_end
+    followed_until = exported
+    if exit_years:
+        records, followed_until = with_exits_in_order(records, exported), last_year_end(exported)
+        notes.append(
+            f"'{layout.left}' holds only years, so each exit counts in the middle of its year, and "
+            f"only the whole years up to {followed_until} are tested on."
+        )
     if layout.tenure and not layout.hired:
         ago = years_between(np.fmin(records.left, exported), exported) * layout.units_in_year
         service = run_on(typed[layout.tenure].to_numpy(), ago, at_least=True)
         records = replace(records, hired=add_years(exported, -service / layout.units_in_year))
         notes.append(f"Hire dates are worked out from '{layout.tenure}'.")
-    elif layout.hired and holds_years(typed[layout.hired]):
-        this_year = records.hired.astype("datetime64[Y]") == exported.astype("datetime64[Y]")
-        hired = np.where(this_year, np.minimum(records.hired, exported), records.hired)
-        same_year = hired.astype("datetime64[Y]") == records.left.astype("datetime64[Y]")
-        records = replace(
-            records, hired=np.where(same_year, np.minimum(hired, records.left), hired)
-        )
+    elif hire_years:
+        records = with_hires_in_order(records, exported)
     # Someone whose status is active is staff, though their start is yet to come or is mistyped.
     early = records.here & (records.hired > exported)
     start = np.where(records.hired - exported > _LONGEST_WAIT, NO_DAY, exported)
@@ -89,7 +99,7 @@ def read_roster(
             f"{overlapping:,} {agreeing(overlapping, 'row overlaps', 'rows overlap')} another post of "
             f"the same person, and {agreeing(overlapping, 'counts', 'count')} once."
         )
-    return records, exported, Followed(found_stints, seen, exported, "day", notes)
+    return records, exported, Followed(found_stints, seen, followed_until, "day", notes)
 
 
 def _open_end(records: Records) -> np.datetime64 | None:
@@ -104,13 +114,22 @@ def _open_end(records: Records) -> np.datetime64 | None:
     return records.left.max() if stays else None
 
 
-def guess_export_day(records: Records) -> np.datetime64:
+def given_as_years(typed: pd.DataFrame, layout: Layout) -> tuple[bool, bool]:
+    """Whether the hires are, and whether the exits are."""
+    hires, exits = (bool(name and holds_years(typed[name])) for name in (layout.hired, layout.left))
+    return hires, exits
+
+
+def guess_export_day(records: Records, hire_years: bool, exit_years: bool) -> np.datetime64:
     """Nobody plans a resignation, a dismissal or a death far ahead, so those have happened."""
     unplanned = [
         exit_kind(reason) in ("resigned", "dismissed", "died") for reason in records.reasons
     ]
     happened = records.gone | np.array([*unplanned, False])[records.reason] & ~records.here
-    return export_day(records.hired, records.left, happened)
+    if exit_years and not (hire_years or np.isnat(records.hired).all()):
+        return export_day(records.hired, np.full_like(records.left, NO_DAY), happened)
+    day = export_day(records.hired, records.left, happened)
+    return export_day_in_year(records, year_of(day)) if exit_years else day
 
 
 def _without_false_exits(records: Records, exported: np.datetime64) -> tuple[Records, list[str]]:

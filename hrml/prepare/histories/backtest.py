@@ -16,6 +16,8 @@ from hrml.validation.origins import MOST_ORIGINS, rolling_origins
 from hrml.validation.rows import Rows
 from hrml.validation.split import Split
 
+_YEAR = Horizon(months=12)
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -28,13 +30,18 @@ class Schedule:
     findings: list[Finding]
 
 
-def schedule_of(history: History, roles: Roles, dated_exits: bool) -> Schedule:
-    horizon = Horizon.parse(roles.horizon) if roles.horizon else landmarks.default_horizon(history)
+def schedule_of(history: History, roles: Roles, *, dated_exits: bool, yearly: bool) -> Schedule:
+    """`yearly` says that exits are known only to the year, so no part of one shows its share."""
+    usual = _YEAR if yearly else landmarks.default_horizon(history)
+    horizon = Horizon.parse(roles.horizon) if roles.horizon else usual
+    if yearly and not horizon.years.is_integer():
+        raise HrmlError("The exits are given as years, so set 'horizon' to whole years.")
     landmarks.check_horizon(history, horizon)
     last, findings = _last_origin(history, horizon, roles.as_of)
     origins = horizon.after(last, -np.arange(2 * MOST_ORIGINS))
     origins = origins[horizon.after(origins, -1) >= landmarks.first_day(history)]
-    step = landmarks.landmark_step(history, horizon, origins[:MOST_ORIGINS].min(initial=last))
+    earliest = origins[:MOST_ORIGINS].min(initial=last)
+    step = _YEAR if yearly else landmarks.landmark_step(history, horizon, earliest)
     if not dated_exits:
         # Exits show only at the next snapshot, so a horizon must end on one.
         origins = origins[landmarks.is_listed(history, horizon.after(origins))]

@@ -12,6 +12,7 @@ from hrml.history.exports.clocks import FIRST_SEEN
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.read import Export, read_history
 from hrml.history.exports.records import describes_a_post
+from hrml.history.exports.roster import given_as_years
 from hrml.prepare.findings import Finding
 from hrml.prepare.histories.backtest import backtest_finding, backtest_splits, schedule_of
 from hrml.prepare.histories.columns.times import find_age, find_report_date
@@ -30,7 +31,8 @@ from hrml.validation.rows import Rows
 def prepare_dated(dataset: Dataset, roles: Roles, layout: Layout, seed: int) -> PreparedHistory:
     export, typed, roles, findings = _read(dataset, roles, layout)
     history, layout, seen = export.history, export.layout, export.history.observations
-    schedule = schedule_of(history, roles, dated_exits=bool(layout.left))
+    yearly = not layout.time and given_as_years(typed, layout)[1]
+    schedule = schedule_of(history, roles, dated_exits=bool(layout.left), yearly=yearly)
     horizon, staff = schedule.horizon, history.staff(schedule.days)
     y = history.follow_up(staff.person, staff.day, horizon)
 

@@ -16,7 +16,7 @@ from hrml.history.exports.clocks import FIRST_SEEN
 from hrml.history.exports.layout import Layout
 from hrml.history.exports.read import read_history
 from hrml.history.exports.records import notes_of_counts, read_records
-from hrml.history.exports.roster import guess_export_day
+from hrml.history.exports.roster import given_as_years, guess_export_day
 from hrml.history.history import History
 from hrml.prepare.findings import listed
 from hrml.prepare.histories.durations import duration_features, duration_outcomes
@@ -122,7 +122,7 @@ def _roster_day(typed: pd.DataFrame, layout: Layout) -> np.datetime64 | None:
         return None
     if np.isnat(records.hired).all() and np.isnat(records.left).all():
         return learned
-    day = guess_export_day(records)
+    day = guess_export_day(records, *given_as_years(typed, layout))
     is_older = day < learned - _SAME_EXPORT and not np.isnat(records.left).all()
     return day if is_older else max(day, learned)
 

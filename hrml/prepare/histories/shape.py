@@ -1,5 +1,6 @@
 """Whether a dataset is a history of exits, and in which shape."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -38,7 +39,7 @@ def is_history(dataset: Dataset) -> bool:
         return False
     if _kind_at_a_glance(target) == "date":
         return True
-    if target.nunique() > statuses.MOST_STATUSES:
+    if target.nunique() > statuses.MOST_STATUSES and not _are_exit_years(target):
         return False
     return _may_date_exits(dataset.table, roles) and find_shape(dataset)[1] is not None
 
@@ -48,6 +49,8 @@ def _may_date_exits(table: pd.DataFrame, roles: Roles) -> bool:
     if roles.time or any(mentions(name, "period") for name in table):
         return True
     if all(any(mentions(name, topic) for name in table) for topic in ("hire", "tenure")):
+        return True
+    if any(_are_exit_years(cells) for _, cells in table.items()):
         return True
     others = [name for name in table if not mentions(name, "hire", "birth")]
     return "date" in by_column(_kind_at_a_glance, table[others]).values()
@@ -78,6 +81,32 @@ def find_shape(dataset: Dataset) -> tuple[Roles, Layout | None]:
     typed = _typed_sample(dataset.table, roles)
     if roles.hired and typed[roles.hired].dtype.kind != "M" and not holds_years(typed[roles.hired]):
         raise HrmlError(f"hired: '{roles.hired}' holds neither dates nor years.")
+    found, layout = _shape_of(typed.copy(deep=False), roles)
+    return (found, layout) if layout else (roles, _roster_in_years(dataset.table, typed, roles))
+
+
+def _roster_in_years(table: pd.DataFrame, typed: pd.DataFrame, roles: Roles) -> Layout | None:
+    """Where nothing tells more exactly when people left, an `Exit Year` stands for their dates."""
+    for name in (name for name in typed if _are_exit_years(table[name])):
+        years = CellParser({name: "number"}).parse(table[[name]].loc[typed.index])[name]
+        with suppress(HrmlError):
+            layout = _shape_of(typed.assign(**{name: as_dates(years)}), roles)[1]
+            if layout and layout.left == name and not layout.time:
+                return layout
+    return None
+
+
+def _are_exit_years(cells: pd.Series) -> bool:
+    name = str(cells.name)
+    if not mentions(name, "exit") or times.is_planned_end(name) or infer_kind(cells) != "number":
+        return False
+    with suppress(HrmlError):
+        years = CellParser({name: "number"}).parse(cells.to_frame())[name]
+        return holds_years(years) and years.hasnans
+    return False
+
+
+def _shape_of(typed: pd.DataFrame, roles: Roles) -> tuple[Roles, Layout | None]:
     target = typed.get(roles.target)
     left = roles.target if target is not None and target.dtype.kind == "M" else None
     status = roles.target if target is not None and not left else None

@@ -284,3 +284,42 @@ def test_lengths_of_service_without_a_calendar_are_durations(header, units, prep
         prepare(table[table.Left == 1], target="Left", duration=header)
     with pytest.raises(HrmlError, match=f"needs '{header}'"):
         read_new_export(data.layout, table.drop(columns=header))
+
+
+def in_years(table, *columns):
+    return table.assign(**{name: table[name].dt.year for name in columns}).rename(
+        columns={name: name.replace("Date", "Year") for name in columns}
+    )
+
+
+@pytest.mark.parametrize("target", ["", "Termination Year", "Status"])
+@pytest.mark.parametrize("columns", [(LEFT,), (HIRED, LEFT)])
+def test_a_roster_in_years_is_tested_on_whole_years(columns, target, prepare):
+    table = roster(effect=1)
+    if target == "Status":
+        table["Status"] = np.where(table[LEFT].isna(), "Active", "Terminated")
+    rough = in_years(table, *columns)
+    data, exact = prepare(rough, target=target), prepare(table, as_of="2023-12-31")
+    assert abs(data.history.exported - END) < pd.Timedelta(days=32)
+    assert [split.origin for split in data.splits] == [split.origin for split in exact.splits]
+    assert data.rows.X.shape[1] == exact.rows.X.shape[1]
+    for ours, theirs in zip(data.splits, exact.splits, strict=True):
+        rows = data.rows.take(ours.test), exact.rows.take(theirs.test)
+        left, truly = (r.source[(r.y["event"] > 0) & (r.y["time"] <= 1)] for r in rows)
+        assert (len(rows[0]), set(left)) == (len(rows[1]), set(truly))
+    assert set(data.rows.source[data.current]) == set(np.flatnonzero(table[LEFT].isna()))
+    new = read_new_export(data.layout, rough)
+    assert np.array_equal(new.rows.source[new.current], data.rows.source[data.current])
+    assert set(pd.DatetimeIndex(np.delete(data.rows.day, data.current)).month) == {12}
+    assert not data.rows.y["event"][data.rows.day >= np.datetime64("2024-12-31")].any()
+
+
+def test_what_froze_is_found_in_a_roster_in_years(prepare):
+    data = prepare(in_years(with_frozen_columns(roster()), HIRED, LEFT))
+    assert set(data.rows.X) == {"Team", "Overtime", "Commute", data.tenure}
+    assert backtest_auc(data) == pytest.approx(0.5, abs=0.035)
+
+
+def test_exits_in_years_need_a_horizon_in_years(prepare):
+    with pytest.raises(HrmlError, match="whole years"):
+        prepare(in_years(roster(600), HIRED, LEFT), horizon="6 months")
