@@ -210,8 +210,8 @@ def description_weights(fast: bool) -> dict[str, dict[str, float]]:
         return fit([lesson({k: scores[k] for k in names}, rows["code"], engine.index.codes)])
 
     doubt = weights(["title"])["title"]
-    english = Engine(fast=fast)
-    borrowed = weights(list(english.description_scores(np.ones((1, 1)), descriptions[:1])))
+    in_english = Engine(fast=fast).description_scores(np.ones((1, 1)), [""])
+    borrowed = weights(list(in_english))
     return {
         "other languages, description": weights(scores),
         "english, description": {name: round(w / doubt, 3) for name, w in borrowed.items()},

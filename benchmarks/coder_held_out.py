@@ -3,13 +3,16 @@
 The first run builds indexes that lack a fifth of the ILO's, the UK's and O*NET's titles.
 """
 
+import json
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from unittest.mock import patch
 
-import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -17,12 +20,11 @@ from benchmarks import coder_sets
 from benchmarks.coder import percent
 from benchmarks.coder_calibration import english_sets, other_language_sets, title_weights
 from benchmarks.timing import show
-from hrml.coding.classifier import TitleCoder
+from hrml import train
 from hrml.coding.coder import OccupationCoder
 from hrml.coding.engine.conversion import code_column
 from hrml.coding.engine.evidence import calibration
-from hrml.coding.text.cleaning import plain
-from hrml.validation.folds import assign_folds, fold_splits
+from hrml.files import data_folder
 
 SAMPLE = 2000
 
@@ -86,24 +88,26 @@ def without_own_set() -> Iterator[list[str]]:
 
 
 def advertisements() -> Iterator[list[str]]:
-    """Five folds that keep a title's rows together, as `strict` does."""
-    rows = pd.concat(coder_sets.language_sets(tuning)["pl"] for tuning in (True, False))
-    X, y = rows[["title", "description"]].fillna(""), rows["code"].to_numpy()
+    """`hrml train` under `strict`, and the SVM on that run's folds."""
+    path = data_folder() / "checks" / "ads_pl.csv"
+    dataset = {"path": str(path), "target": "isco08", "text": "title", "context": ["description"]}
+    model = {"name": "title_coder", "language": "pl"}
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "config.yaml")
+        config.write_text(json.dumps({"dataset": dataset, "model": model}))
+        run = train(config, Path(folder, "run"), jobs=1)
+        held = pd.read_parquet(Path(folder, "run", "predictions.parquet"))
+    yield ["title_coder", f"{run.value('strict', 'title_coder', 'accuracy'):.1%}"]
+    held = held[held["model"] == "title_coder"]
+    rows = pd.read_csv(path, dtype=str).fillna("").iloc[held["row"] - 1]
+    assert rows["isco08"].tolist() == held["truth"].tolist()
     words = make_column_transformer(
         (TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True), "title"),
         (TfidfVectorizer(sublinear_tf=True), "description"),
     )
-    models = {
-        "title_coder": TitleCoder(language="pl"),
-        "TF-IDF linear SVM": make_pipeline(words, LinearSVC(tol=0.01, random_state=0)),
-    }
-    folds = assign_folds(pd.factorize(y)[0], pd.factorize(X["title"].map(plain))[0], 5, seed=0)
-    for name, model in models.items():
-        right = [
-            model.fit(X.iloc[train], y[train]).predict(X.iloc[test]) == y[test]
-            for train, test in fold_splits(folds)
-        ]
-        yield [name, percent(np.concatenate(right))]
+    svm = make_pipeline(words, LinearSVC(tol=0.01, random_state=0))
+    answers = cross_val_predict(svm, rows, rows["isco08"], cv=PredefinedSplit(held["split"]))
+    yield ["TF-IDF linear SVM", percent(answers == rows["isco08"])]
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from hrml.coding.engine.evidence import CALIBRATION
 from hrml.coding.knowledge.esco import esco_file, languages
-from hrml.coding.knowledge.read import EVERYDAY, knowledge_files
+from hrml.coding.knowledge.read import EVERYDAY, TRANSLATED, knowledge_files
 from hrml.coding.matching.encoder import FILES
 from hrml.coding.text import wordlists
 from hrml.datasets.sources import sources
@@ -24,7 +24,7 @@ def coder_version() -> str:
         [sources()[file].sha256 for file in files],
         FILES,
         version("pystemmer"),
-        [path.read_text(encoding="utf-8") for path in (CALIBRATION, EVERYDAY)],
+        [path.read_text(encoding="utf-8") for path in (CALIBRATION, EVERYDAY, TRANSLATED)],
         [sorted(value) if isinstance(value, frozenset) else value for value in lists],
     ]
     return f"{RULES}-{hashlib.sha256(repr(facts).encode()).hexdigest()[:12]}"

@@ -70,7 +70,7 @@ def use_synthetic_knowledge(monkeypatch, cache):
     monkeypatch.setenv("HRML_CACHE", str(cache))
     library = "hrml.coding.indexes.library"
     monkeypatch.setattr(f"{library}.read_knowledge", lambda: readings.append("en") or KNOWLEDGE)
-    monkeypatch.setattr(f"{library}.read_occupations", occupations)
+    monkeypatch.setattr(f"{library}.read_local_knowledge", occupations)
     for name, reader in CLASSIFICATIONS.items():
         monkeypatch.setitem(CLASSIFICATIONS, name, reader._replace(read=lambda: OTHER))
     return readings

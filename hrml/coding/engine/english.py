@@ -8,6 +8,7 @@ from scipy import sparse
 from hrml.coding.engine.evidence import Evidence, Scores
 from hrml.coding.engine.words import by_words
 from hrml.coding.indexes.english import EnglishIndex
+from hrml.coding.indexes.language import LanguageIndex
 from hrml.coding.indexes.library import Library
 from hrml.coding.indexes.meanings import Meanings
 from hrml.coding.knowledge.titles import SOURCES
@@ -76,7 +77,7 @@ def look_up(keys: Iterable[Iterable[str]], listed: dict[str, int]) -> np.ndarray
     return np.array([next((listed[key] for key in own if key in listed), -1) for own in keys])
 
 
-def codes_at(index: EnglishIndex, rows: np.ndarray, source: str) -> np.ndarray:
+def codes_at(index: EnglishIndex | LanguageIndex, rows: np.ndarray, source: str) -> np.ndarray:
     """The code of each of these known titles that is from this source, and -1 for the others."""
     wanted = (rows >= 0) & (index.source_of[rows] == SOURCES.index(source))
     return np.where(wanted, index.code_of[rows], -1)

@@ -53,10 +53,12 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         **by_words(index, wording),
     }
     nearest = np.maximum(in_label, in_english)
+    # Gibberish, too, sounds faintly like some English word.
+    clearest = (wording.emphasis @ wording.senses).max(axis=1).toarray().clip(max=1)
     points = _points(library, grams, wording.vectors)
     if library.meanings and points is not None:
         scores |= english.by_meaning(library.meanings, points, in_label + in_english)
-    occupation = english.look_up([[" ".join(title)] for title in stems], local.official)
+    occupation = english.look_up([[" ".join(title)] for title in stems], local.listed)
     local_code = np.where(occupation >= 0, local.code_of[occupation], -1)
     # One word may be a false friend, as the German "Chef" is; several are English.
     keys = [
@@ -64,6 +66,10 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         for title, words, cosine in zip(titles, phrases, in_label.max(axis=1), strict=True)
     ]
     listed = np.where(occupation >= 0, -1, english.look_up(keys, index.listed))
+
+    def listed_code(source: str) -> np.ndarray:
+        own = english.codes_at(local, occupation, source)
+        return np.maximum(own, english.codes_at(index, listed, source))
 
     def matched_titles(chosen: np.ndarray) -> list[str | None]:
         """Preferred labels only: no list says which of ESCO's other labels are offensive."""
@@ -82,9 +88,10 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         points,
         scores,
         nearest.max(axis=1),
-        (in_label.max(axis=1) >= RELATED) | (in_english.max(axis=1) >= english.A_JOB_BY_WORDS),
-        np.maximum(local_code, english.codes_at(index, listed, "official")),
-        english.codes_at(index, listed, "everyday"),
+        (in_label.max(axis=1) >= RELATED)
+        | (clearest * in_english.max(axis=1) >= english.A_JOB_BY_WORDS),
+        listed_code("official"),
+        listed_code("everyday"),
         np.zeros(len(titles), dtype=bool),
         matched_titles,
     )

@@ -15,7 +15,7 @@ from scipy import sparse
 from hrml.coding.indexes.english import EnglishIndex
 from hrml.coding.indexes.meanings import Meanings, TermPoints
 from hrml.coding.knowledge.esco import both_genders
-from hrml.coding.knowledge.titles import Occupation
+from hrml.coding.knowledge.titles import SOURCES, Occupation
 from hrml.coding.matching.meaning import SCALE
 from hrml.coding.matching.tfidf import (
     Spelled,
@@ -50,6 +50,7 @@ class LanguageIndex:
     occupations: sparse.csr_array
     """Grams x occupations, from all of an occupation's labels and its description."""
     code_of: np.ndarray
+    source_of: np.ndarray
     english_labels: list[list[str]]
     names: list[str]
     """Each occupation's preferred label, or nothing if its English one is offensive."""
@@ -58,7 +59,7 @@ class LanguageIndex:
     labels: sparse.csr_array
     """Grams x labels."""
     occupation_of: np.ndarray
-    official: dict[str, int]
+    listed: dict[str, int]
     """The occupation of each preferred label, by its stems, unless occupations disagree."""
 
     @classmethod
@@ -93,6 +94,7 @@ class LanguageIndex:
             weights,
             above(documents, FAINT_IN_OCCUPATION).T.tocsr(),
             code_of,
+            np.array([SOURCES.index(job.source) for job in occupations]),
             [job.english_labels for job in occupations],
             ["" if is_offensive(job.english_labels[0]) else job.labels[0] for job in occupations],
             above(profiles, FAINT_IN_CODE).T.tocsr(),

@@ -11,8 +11,8 @@ from hrml.coding.indexes.english import EnglishIndex
 from hrml.coding.indexes.language import LanguageIndex
 from hrml.coding.indexes.meanings import Meanings, TermPoints
 from hrml.coding.knowledge.classifications import CLASSIFICATIONS
-from hrml.coding.knowledge.esco import esco_file, read_occupations
-from hrml.coding.knowledge.read import knowledge_files, read_knowledge
+from hrml.coding.knowledge.esco import esco_file
+from hrml.coding.knowledge.read import knowledge_files, read_knowledge, read_local_knowledge
 from hrml.coding.matching.encoder import load_encoder
 from hrml.coding.matching.wording import Wording
 from hrml.coding.text.cleaning import Phrases
@@ -44,7 +44,7 @@ class Library:
     @cached_property
     def local(self) -> LanguageIndex:
         def build() -> LanguageIndex:
-            occupations = read_occupations(self.language)
+            occupations = read_local_knowledge(self.language)
             return LanguageIndex.build(self.language, occupations, self.english.codes)
 
         return self._open(f"esco-{self.language}", LanguageIndex, build, self._own_files)
@@ -52,7 +52,7 @@ class Library:
     @cached_property
     def dictionary(self) -> Dictionary:
         def build() -> Dictionary:
-            occupations = read_occupations(self.language)
+            occupations = read_local_knowledge(self.language)
             return Dictionary.learn(self.local.stemming, occupations, self.english.vocabulary)
 
         return self._open(f"dictionary-{self.language}", Dictionary, build, self._own_files)

@@ -1,11 +1,13 @@
-"""Gathers the knowledge that is in English."""
+"""Gathers the knowledge."""
 
+import csv
 from pathlib import Path
 
 from hrml.coding.knowledge import esco, ilo, national
-from hrml.coding.knowledge.titles import Knowledge, KnownTitle
+from hrml.coding.knowledge.titles import Knowledge, KnownTitle, Occupation
 
 EVERYDAY = Path(__file__).with_name("everyday.txt")
+TRANSLATED = EVERYDAY.with_name("everyday_translated.txt")
 
 
 def knowledge_files(language: str = "en") -> list[str]:
@@ -15,10 +17,13 @@ def knowledge_files(language: str = "en") -> list[str]:
     return [ilo.INDEX, ilo.GROUPS, ilo.CROSSWALK, *labels, *nations]
 
 
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line[0] != "#"]
+
+
 def read_everyday() -> tuple[list[KnownTitle], dict[str, int]]:
     """The everyday titles, and each of their codes' workers in 10,000."""
-    lines = EVERYDAY.read_text(encoding="utf-8").splitlines()
-    rows = [line.split(maxsplit=2) for line in lines if not line.startswith("#")]
+    rows = [line.split(maxsplit=2) for line in _lines(EVERYDAY)]
     titles = [
         KnownTitle(title, code, "everyday")
         for code, _, listed in rows
@@ -27,7 +32,20 @@ def read_everyday() -> tuple[list[KnownTitle], dict[str, int]]:
     return titles, {code: int(workers) for code, workers, _ in rows}
 
 
+def read_local_knowledge(language: str) -> list[Occupation]:
+    """ESCO's occupations in this language, and then any everyday titles in it."""
+    code_of = {known.title: known.code for known in read_everyday()[0]}
+    everyday = [
+        Occupation(code_of[row["en"]], [title], "", [row["en"]], "", "everyday")
+        for row in csv.DictReader(_lines(TRANSLATED), delimiter="|")
+        if language in row
+        for title in row[language].split(", ")
+    ]
+    return esco.read_occupations(language) + everyday
+
+
 def read_knowledge() -> Knowledge:
+    """What is known in English."""
     groups, index, uk = ilo.read_groups(), ilo.read_index(), national.read_uk_index()
     occupations = esco.read_occupations("en")
     everyday, workers = read_everyday()

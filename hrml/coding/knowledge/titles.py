@@ -21,7 +21,7 @@ class KnownTitle(NamedTuple):
 
 
 class Occupation(NamedTuple):
-    """One of ESCO's occupations, in one language."""
+    """One of ESCO's occupations, or an everyday title, in one language."""
 
     code: str
     labels: list[str]
@@ -29,6 +29,7 @@ class Occupation(NamedTuple):
     description: str
     english_labels: list[str]
     english_description: str
+    source: str = "official"
 
 
 class UsOccupation(NamedTuple):

@@ -37,6 +37,13 @@ def test_english_titles_and_settings_speak_for_another_language(need):
     assert answers["isco08"].tolist() == ["2659", "1211", "1212"]
 
 
+def test_everyday_titles_of_another_language(need):
+    need(*knowledge_files("de"))
+    titles = ["Lagerhelferin (m/w/d)", "Produktionsmitarbeiter Nachtschicht", "Sachbearbeiter"]
+    answers = code_titles(titles, language="de", fast=True)
+    assert answers["isco08"].tolist() == ["9333", "9329", "4110"]
+
+
 def test_a_translated_answer_ignores_the_other_rows(need):
     need(*knowledge_files("pl"))
     if (rows := language_sets(tuning=True).get("pl")) is None:
