@@ -21,8 +21,8 @@ class TitleCoder(TitleClassifier):
 
     `X` is a list of titles, or a frame whose first column is the title and whose others are its
     context: a department, an industry or a description. The labels may be anything, such as job
-    families; the coder's opinion counts for those that are ISCO-08 codes. A title seen in
-    training, in the same context, gets its commonest label.
+    families; the coder's opinion of a label's titles tells which new titles are like them. A
+    title seen in training, in the same context, gets its commonest label.
 
     Parameters
     ----------
