@@ -13,13 +13,12 @@ from hrml.models.losses.quantities import QuantityLoss
 from hrml.models.target import Target
 
 DEEP, SHALLOW, SYMMETRIC, FOREST = "deep trees", "shallow trees", "symmetric trees", "a forest"
-SMALL_CELLS, LARGE_CELLS = 200_000, 1_000_000
 SEARCH_ROUNDS, PATIENCE = 100, 7
 ALL_ROUNDS = 200
 """Shared between the boosted sets by weight, to keep prediction quick."""
 HEAD_STARTS = {SHALLOW: 0.6, SYMMETRIC: 0.3}
 SYMMETRIC_RATE = 0.2
-FEW_ROWS = 5000
+FEW_ROWS, LARGE_CELLS = 5000, 1_000_000
 FOREST_TREES, TRIED_TREES = 80, 16
 
 
@@ -84,9 +83,7 @@ class BoostedSet(TreeSet):
             "num_leaves": int(np.clip(np.sqrt(people), 6, 64)),
             "min_data_in_leaf": int(np.clip(people / 3000, 3, 50) * rows / people),
             "lambda_l2": np.clip(people / 20_000, 0.3, 10),
-            # Hiding columns from whole trees saves time, but costs a small table its interactions.
-            "feature_fraction": 1 if rows * features <= SMALL_CELLS else share,
-            "feature_fraction_bynode": 0.45,
+            "feature_fraction": min(0.7, share),
         }
         shallow = {
             "num_leaves": int(np.clip(np.sqrt(people) / 6, 4, 31)),
