@@ -1,9 +1,12 @@
 """Exact contributions of trees: each split's change in the mean score goes to its feature."""
 
 import re
+from functools import partial
 
 import numpy as np
 from scipy import sparse
+
+from hrml.models.boosting.model_text import read_field
 
 
 def leaf_parts(text: str, features: int) -> tuple[np.ndarray, sparse.csr_array]:
@@ -12,11 +15,7 @@ def leaf_parts(text: str, features: int) -> tuple[np.ndarray, sparse.csr_array]:
     A leaf's row adds up to its value; the last entry is the mean of its tree. Means are over the
     training rows, so each feature's part averages zero on them.
     """
-
-    def field(name: str, dtype: type = int) -> np.ndarray:
-        lines = re.findall(rf"\n{name}=(.*)", text)
-        return np.array(" ".join(lines).split(), dtype=dtype)
-
+    field = partial(read_field, text)
     sizes, value, feature = field("num_leaves"), field("leaf_value", float), field("split_feature")
     starts, leaves = sizes.cumsum() - sizes, np.arange(len(value))
     # All the trees' nodes are numbered together: the leaves, and then the splits.

@@ -12,6 +12,7 @@ from scipy.linalg import block_diag
 
 from hrml.models.boosting.leaves import leaf_parts
 from hrml.models.boosting.library import lightgbm
+from hrml.models.boosting.model_text import check_paths
 from hrml.models.boosting.walk import FEWEST_ROWS, MOST_LEAVES, Tree, reached_leaves
 from hrml.models.losses.base import Loss
 from hrml.models.target import Target
@@ -146,6 +147,7 @@ class Trees:
     """
 
     def __init__(self, text: str, credit: np.ndarray) -> None:
+        check_paths(text)
         self.booster = lightgbm.Booster(model_str=text)
         self.text, self.credit = text, credit
         self.width = self.booster.num_model_per_iteration()

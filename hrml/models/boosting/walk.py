@@ -4,12 +4,11 @@ LightGBM's own walk guesses wrong at about every other branch. Comparing a whole
 split's threshold does more sums and has no branches, and is several times faster for small trees.
 """
 
-import re
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
-from hrml.models.boosting.model_text import CATEGORY, MISSING_GOES_LEFT, MISSING_IS_NAN
+from hrml.models.boosting.model_text import CATEGORY, MISSING_GOES_LEFT, MISSING_IS_NAN, read_field
 
 FEWEST_ROWS = 3_000
 MOST_LEAVES = 100
@@ -21,11 +20,7 @@ class Tree:
     """One tree of LightGBM's model text, whose splits count from 0 and leaves from -1 down."""
 
     def __init__(self, text: str) -> None:
-        fields = dict(re.findall(r"\n(\w+)=(.*)", text))
-
-        def field(name: str, dtype: type = int) -> np.ndarray:
-            return np.array(fields.get(name, "").split(), dtype=dtype)
-
+        field = partial(read_field, text)
         self.values, self.thresholds = field("leaf_value", float), field("threshold", float)
         # LightGBM counts what is within `_ZERO` of 0, either end included, as 0.
         self.thresholds[self.thresholds == -_ZERO] = np.nextafter(-_ZERO, -1)

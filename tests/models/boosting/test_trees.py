@@ -1,9 +1,12 @@
+import re
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
+from hrml.errors import HrmlError
 from hrml.models.boosting.trees import RoundSearch, TreeRows, Trees, grow_trees
 from hrml.models.losses.classes import LogLoss, SoftmaxLoss
 from hrml.models.target import Target
@@ -58,3 +61,11 @@ def test_rows_are_binned_once_for_each_number_of_scores():
     one = rows(0)
     same, wider = (one.restarted(np.zeros((400, n)), SoftmaxLoss(n)) for n in (1, 3))
     assert one.dataset() is same.dataset() is not wider.dataset()
+
+
+@pytest.mark.parametrize("child", [0, 2, -4])
+def test_trees_with_a_path_that_reaches_no_leaf_are_refused(child):
+    text = grow_trees(rows(0), {"num_leaves": 3}, 2)
+    Trees(text, np.eye(3))
+    with pytest.raises(HrmlError, match="trees are damaged"):
+        Trees(re.sub(r"\nleft_child=\S+", f"\nleft_child={child}", text), np.eye(3))
