@@ -27,7 +27,7 @@ from hrml.tables.cells import CellParser, infer_kind
 from hrml.tables.columns import with_added
 from hrml.tables.read import notes_of, read_chunks, read_table
 from hrml.tables.write import TableWriter
-from hrml.threads import ahead
+from hrml.threads import ahead, in_threads
 
 _CHUNK_ROWS, _CHUNK_CELLS = 100_000, 5_000_000
 
@@ -188,11 +188,16 @@ def _answered(
 def _score(
     model: Model, batches: Iterator[Batch], reasons: bool, progress: Progress
 ) -> tuple[Answers, list[pd.DataFrame]]:
-    """Each row's answer, and each chunk's reasons. Reading, scoring and explaining overlap."""
+    """Each row's answer, and each chunk's reasons. Several chunks are scored at once."""
+
+    def scored(batch: Batch) -> tuple[Answers, list[pd.DataFrame]]:
+        answer = model.answer(batch)
+        return answer, [model.reasons(batch, answer.predicted)] if reasons else []
+
     answers, explanations = [], []
-    for batch, answer in ahead((batch, model.answer(batch)) for batch in ahead(batches)):
+    # The coder remembers titles from one chunk to the next, so it takes them in turn.
+    for answer, explained in (map if model.schema.text else in_threads)(scored, batches):
         answers.append(answer)
-        if reasons:
-            explanations.append(model.reasons(batch, answer.predicted))
+        explanations += explained
         progress("Scoring", len(answers), len(answers) + 1)
     return Answers.joined(answers), explanations

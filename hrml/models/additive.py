@@ -16,7 +16,7 @@ from hrml.models.settings import SEED, StrOptions
 from hrml.models.target import Target, spread_rows
 
 MAX_SCORED_CLASSES = 50
-BLOCK_ROWS = 16_384
+BLOCK_ROWS = 34_000
 CENTRE_ROWS, MEDIAN_ROWS = 2000, 5000
 
 

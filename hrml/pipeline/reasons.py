@@ -8,7 +8,7 @@ import pandas as pd
 from hrml.pipeline.predictor import Predictor
 
 REASONS = 3
-_BLOCK_CELLS, _COPIED_CELLS = 500_000, 4_000_000
+_BLOCK_CELLS, _COPIED_CELLS = 1_000_000, 4_000_000
 _NEGLIGIBLE = 1e-6
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ from hrml.models.boosting.walk import FEWEST_ROWS, MOST_LEAVES, Tree, reached_le
 from hrml.models.losses.base import Loss
 from hrml.models.target import Target
 
+_CACHED_ROWS = 2000
+"""Few enough that their leaves stay in the processor's cache."""
 _FIXED = {
     "verbosity": -1,
     "deterministic": True,
@@ -162,19 +164,20 @@ class Trees:
 
     def parts(self, X: np.ndarray) -> np.ndarray:
         """Rows x (columns + 1) x scores, adding up to `scores`."""
+        starts, table = self._leaf_table
         if self._walks_by_column(X):
-            leaves = np.ascontiguousarray(reached_leaves(self._trees, X).T)
+            leaves, table = reached_leaves(self._trees, X).T, self._table_as_walked
         else:
             found = self.booster.predict(np.ascontiguousarray(X), pred_leaf=True)
             leaves = np.reshape(found, (len(X), self.booster.num_trees()))
-        starts, table = self._leaf_table
-        parts = []
-        for k in range(self.width):
-            reached = leaves[:, k :: self.width] + starts[k :: self.width]
-            row_starts = np.arange(len(X) + 1) * reached.shape[1]
+        parts = np.empty((len(X), table.shape[1], self.width))
+        for first, k in product(range(0, len(X), _CACHED_ROWS), range(self.width)):
+            rows, trees = slice(first, first + _CACHED_ROWS), slice(k, None, self.width)
+            reached = np.add(leaves[rows, trees], starts[trees], order="C")
+            row_starts = np.arange(len(reached) + 1, dtype=np.int32) * reached.shape[1]
             entries = np.ones(reached.size), reached.ravel(), row_starts
-            parts.append(sparse.csr_array(entries, shape=(len(X), len(table))) @ table)
-        return np.stack(parts, axis=2)
+            parts[rows, :, k] = sparse.csr_array(entries, (len(reached), len(table))) @ table
+        return parts
 
     def _walks_by_column(self, X: np.ndarray) -> bool:
         return len(X) >= FEWEST_ROWS and all(len(t.values) <= MOST_LEAVES for t in self._trees)
@@ -186,4 +189,10 @@ class Trees:
     @cached_property
     def _leaf_table(self) -> tuple[np.ndarray, np.ndarray]:
         starts, parts = leaf_parts(self.text, len(self.credit))
-        return starts, parts @ block_diag(self.credit, 1)
+        return starts.astype(np.int32), parts @ block_diag(self.credit, 1)
+
+    @cached_property
+    def _table_as_walked(self) -> np.ndarray:
+        starts, table = self._leaf_table
+        pairs = zip(starts, self._trees, strict=True)
+        return table[np.concatenate([start + tree.leaves for start, tree in pairs])]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hrml.models.boosting.library import lightgbm
+from hrml.models.boosting.model_text import read_field
 from hrml.models.boosting.trees import Trees
 from hrml.models.boosting.walk import FEWEST_ROWS, Tree, reached_leaves
 
@@ -28,11 +29,12 @@ def test_long_inputs_get_exactly_what_lightgbm_gives(dtype, settings):
     trees = [Tree(tree) for tree in text.split("\nTree=")[1:]]
     X = table(FEWEST_ROWS, dtype, 1)[0]
     X[:50, 0], X[50:100, 3], X[100:150, 3] = np.nan, -1, 500
-    on_thresholds = np.resize(np.concatenate([tree.thresholds for tree in trees]), 1000)
+    on_thresholds = np.resize(read_field(text, "threshold", float), 1000)
     X[-1000:, :3] = on_thresholds.clip(-1e30, 1e30)[:, None]
 
     expected = booster.predict(X, pred_leaf=True).reshape(len(X), -1)
-    assert np.array_equal(reached_leaves(trees, X).T, expected)
+    reached = [tree.leaves[at] for tree, at in zip(trees, reached_leaves(trees, X), strict=True)]
+    assert np.array_equal(np.transpose(reached), expected)
     stored = Trees(text, np.eye(5))
     assert np.array_equal(stored.scores(X), booster.predict(X, raw_score=True).reshape(len(X), -1))
     assert np.array_equal(stored.parts(X)[:200], stored.parts(X[:200]))
