@@ -32,7 +32,8 @@ def above_noise(parts: np.ndarray, fit: HeldOutFit, *, folds: bool, tries: int =
     Benjamini-Hochberg rule allows for their number. Without `folds`, the rows are a backtest's.
     `tries` is how many such tests each feature is given.
     """
-    parts = parts - parts.mean(axis=0)
+    used = parts.any(axis=0)
+    parts = parts[:, used] - parts.mean(axis=0)[used]
     others, happened = parts.sum(axis=1, keepdims=True) - parts, fit.happened - fit.happened.mean()
 
     def beyond_others(values: np.ndarray) -> np.ndarray:
@@ -43,7 +44,8 @@ def above_noise(parts: np.ndarray, fit: HeldOutFit, *, folds: bool, tries: int =
     by_person = by_person.groupby(fit.person).sum().to_numpy()
     z = by_person.sum(axis=0) / (np.sqrt((by_person**2).sum(axis=0)) + 1e-12)
     # Each pair of folds meets twice, as teacher and as test, which doubles the variance under noise.
-    p = ndtr(-z / np.sqrt(2 if folds else 1))
+    p = np.ones(len(used))
+    p[used] = ndtr(-z / np.sqrt(2 if folds else 1))
     ordered = np.sort(p)
     passed = ordered[ordered <= FALSE_DISCOVERIES / tries * np.arange(1, len(p) + 1) / len(p)]
     return p <= passed.max(initial=-1)
