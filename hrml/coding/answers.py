@@ -26,8 +26,8 @@ def group_probability(
 ) -> np.ndarray:
     """The probability that the first `digits` of each chosen code are right. `codes` ascend."""
     prefixes = [code[:digits] for code in codes]
-    _, starts, group = np.unique(prefixes, return_index=True, return_inverse=True)
-    return np.add.reduceat(probabilities, starts, axis=1)[np.arange(len(chosen)), group[chosen]]
+    group = np.unique(prefixes, return_inverse=True)[1].astype(np.int16)
+    return np.einsum("ij,ij->i", probabilities, group[chosen, None] == group)
 
 
 def isco_columns(

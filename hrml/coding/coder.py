@@ -8,7 +8,7 @@ import pandas as pd
 
 from hrml.coding.answers import CODE_COLUMNS, COLUMNS, isco_columns
 from hrml.coding.engine.conversion import Conversion, code_column, completed_titles
-from hrml.coding.engine.engine import BLOCK, Engine
+from hrml.coding.engine.engine import Engine
 from hrml.coding.engine.evidence import Evidence
 from hrml.coding.knowledge.classifications import classification_named
 from hrml.coding.learning.examples import Examples, ExampleSource, coded_titles
@@ -155,9 +155,9 @@ class OccupationCoder:
         row, distinct, contexts = distinct_jobs(table)
         jobs = list(zip(map(str.lower, distinct), contexts, strict=True))
         new = [job for job in dict.fromkeys(jobs) if job not in self._answers]
-        for start in range(0, len(new), BLOCK):
+        for start in range(0, len(new), self._engine.block):
             self._progress("Coding new titles", start, len(new))
-            block = new[start : start + BLOCK]
+            block = new[start : start + self._engine.block]
             self._answers.update(zip(block, self._answer(*zip(*block, strict=True)), strict=True))
         answers = pd.DataFrame(list(map(self._answers.get, jobs)), columns=self.columns)
         if len(self._answers) > REMEMBERED or any(one.description for one in contexts):
@@ -179,8 +179,9 @@ class OccupationCoder:
                 titles, contexts, evidence, probabilities, no_job
             )
         by_example = np.array([example is not None for example in examples])
-        completed = completed_titles(titles, contexts, alone, probabilities)
-        wording = evidence if completed == list(titles) else engine.evidence(completed)
+        wording = evidence
+        if completed := completed_titles(titles, contexts, alone, probabilities):
+            wording = evidence.reworded(list(completed), engine.evidence([*completed.values()]))
         matched = wording.matched_titles(probabilities.argmax(axis=1))
         columns = isco_columns(engine.index, probabilities, self._min_confidence)
         columns.append([own or known for own, known in zip(examples, matched, strict=True)])

@@ -76,7 +76,8 @@ def setting_scores(library: Library, titles: Sequence[Phrases], settings: Sequen
         "setting_in_titles": (places @ index.profiles).toarray(),
     }
     if words := library.word_points:
-        alike = cosines(words.of(jobs), words.of(qualified.titles.T)).clip(0)
-        both = (same_place * alike).tocsr().power(2)
-        scores["like_title_in_setting"] = nearest_by_class(both, qualified.code_of, codes)
+        placed = np.flatnonzero(np.bincount(same_place.indices))
+        alike = cosines(words.of(jobs), words.of(qualified.titles[:, placed].T))
+        both = (same_place[:, placed] * alike).tocsr().maximum(0).power(2)
+        scores["like_title_in_setting"] = nearest_by_class(both, qualified.code_of[placed], codes)
     return scores

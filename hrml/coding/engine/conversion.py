@@ -19,13 +19,14 @@ def code_column(classification: str) -> str:
 
 def completed_titles(
     titles: Sequence[str], contexts: Sequence[Context], alone: np.ndarray, revised: np.ndarray
-) -> list[str]:
-    """Each title, with its setting if that was needed to choose its ISCO-08 code."""
+) -> dict[int, str]:
+    """By row, each title with its setting where that was needed to choose its ISCO-08 code."""
     needed = alone[np.arange(len(alone)), revised.argmax(axis=1)] < 0.5
-    return [
-        f"{title}, {context.setting}" if is_needed and adds_to(title, context.setting) else title
-        for title, context, is_needed in zip(titles, contexts, needed, strict=True)
-    ]
+    return {
+        row: f"{titles[row]}, {contexts[row].setting}"
+        for row in np.flatnonzero(needed).tolist()
+        if adds_to(titles[row], contexts[row].setting)
+    }
 
 
 class Conversion:

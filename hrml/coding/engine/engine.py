@@ -19,19 +19,32 @@ MANAGER = 0.95
 """The least probability that a director or a head of something is in the managers' group."""
 BLOCK = 512
 """Titles weighed at a time."""
+LOCAL_BLOCK = 1024
+"""The same in other languages, whose words are spelled and translated once for each block."""
 
 
 def log_of(probabilities: np.ndarray) -> np.ndarray:
     return np.log(probabilities + 1e-7, dtype=np.float32)
 
 
+def _keep_freed_memory() -> None:
+    """glibc keeps free up to twice the largest array it has freed, if that was under 32 MB.
+
+    Otherwise it returns each block's arrays to the system, and paging them in again takes up to a
+    tenth of the time. This array is never written to, so it takes no memory.
+    """
+    np.empty(31 << 20, np.uint8)
+
+
 class Engine:
     """Gives titles in one language their probabilities. `fast` matches on text alone."""
 
     def __init__(self, language: str = "en", fast: bool = False, progress: Progress = silent):
+        _keep_freed_memory()
         self.library = Library(language, fast, progress)
         self.meanings, self.index = self.library.meanings, self.library.english
         self.in_english = language == "en"
+        self.block = BLOCK if self.in_english else LOCAL_BLOCK
         self.use = "english" if self.in_english else "other languages"
 
     def weights(self, use: str) -> dict[str, float]:

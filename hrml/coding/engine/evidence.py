@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from scipy.special import softmax
@@ -36,6 +37,21 @@ class Evidence:
     is_manager: np.ndarray
     matched_titles: Callable[[np.ndarray], list[str | None]]
     """Given a code's position for each title, its known title that is most like it, if any is."""
+
+    def reworded(self, rows: list[int], other: Self) -> Self:
+        """With the phrases, points and matched titles of `other` in these rows, but not its scores."""
+        own = dict(zip(rows, other.phrases, strict=True))
+        phrases = [own.get(row, title) for row, title in enumerate(self.phrases)]
+        points = self.points
+        if points is not None:
+            points = points.copy()
+            points[rows] = other.points
+
+        def matched_titles(codes: np.ndarray) -> list[str | None]:
+            own = dict(zip(rows, other.matched_titles(codes[rows]), strict=True))
+            return [own.get(row, title) for row, title in enumerate(self.matched_titles(codes))]
+
+        return replace(self, phrases=phrases, points=points, matched_titles=matched_titles)
 
 
 @cache

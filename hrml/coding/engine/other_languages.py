@@ -10,8 +10,8 @@ from hrml.coding.engine.evidence import Evidence
 from hrml.coding.engine.words import by_words
 from hrml.coding.indexes.library import Library
 from hrml.coding.matching.meaning import whole
-from hrml.coding.matching.tfidf import Spelled, above
-from hrml.coding.matching.words import nearest_by_class, nearest_in_class
+from hrml.coding.matching.tfidf import Spelled, above, parts_of
+from hrml.coding.matching.words import nearest_and_close, nearest_in_class
 from hrml.coding.text.cleaning import Phrases, phrases_of
 
 RELATED = 0.25
@@ -39,20 +39,19 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
     phrases = list(map(phrases_of, titles))
     stems = list(map(local.stemming.of_title, phrases))
     grams, wording = local.vectors(stems), library.wording(phrases)
-    near = grams @ local.labels
-    near_english = index.shortcut.cosines(above(wording.vectors, FAINT_SENSE))
-    in_label = nearest_by_class(near, label_codes, codes)
-    in_english = nearest_by_class(near_english, index.code_of, codes)
+    in_label, near = nearest_and_close(grams.products(local.labels), label_codes, codes, RELATED)
+    translated = map(index.shortcut.cosines, parts_of(above(wording.vectors, FAINT_SENSE)))
+    in_english, near_english = nearest_and_close(translated, index.code_of, codes, 2 * RELATED)
     scores = english.base_rates(index) | {
         "grams_in_label": in_label,
         "same_label": in_label * in_label * in_label,
         "grams_in_occupation": local.nearest_occupation(grams),
-        "grams_in_code": (grams @ local.profiles).toarray(),
+        "grams_in_code": grams.dense_product(local.profiles),
         "english_title": in_english,
         "same_english_title": in_english * in_english * in_english,
         **by_words(index, wording),
     }
-    nearest = np.maximum(in_label, in_english)
+    like_label, like_english = in_label.max(axis=1), in_english.max(axis=1)
     # Gibberish, too, sounds faintly like some English word.
     clearest = (wording.emphasis @ wording.senses).max(axis=1).toarray().clip(max=1)
     points = _points(library, grams, wording.vectors)
@@ -63,7 +62,7 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
     # One word may be a false friend, as the German "Chef" is; several are English.
     keys = [
         [key for key in english.keys_of(title, words) if " " in key or cosine < 0.8]
-        for title, words, cosine in zip(titles, phrases, in_label.max(axis=1), strict=True)
+        for title, words, cosine in zip(titles, phrases, like_label.tolist(), strict=True)
     ]
     listed = np.where(occupation >= 0, -1, english.look_up(keys, index.listed))
 
@@ -87,9 +86,8 @@ def local_evidence(library: Library, titles: Sequence[str]) -> Evidence:
         phrases,
         points,
         scores,
-        nearest.max(axis=1),
-        (in_label.max(axis=1) >= RELATED)
-        | (clearest * in_english.max(axis=1) >= english.A_JOB_BY_WORDS),
+        np.maximum(like_label, like_english),
+        (like_label >= RELATED) | (clearest * like_english >= english.A_JOB_BY_WORDS),
         listed_code("official"),
         listed_code("everyday"),
         np.zeros(len(titles), dtype=bool),

@@ -36,10 +36,10 @@ FAINT_IN_OCCUPATION, FAINT_IN_CODE = 0.045, 0.025
 RIDGE = 0.5
 
 
-def _grams(stem: str) -> set[str]:
+def _grams(stem: str) -> list[str]:
     """The stem itself, and each run of four of its letters and ends."""
     padded = f" {stem} "
-    return {f"={stem}", *(padded[at : at + 4] for at in range(len(padded) - 3))}
+    return [f"={stem}"] + [padded[at : at + 4] for at in range(len(padded) - 3)]
 
 
 @dataclass
@@ -113,7 +113,8 @@ class LanguageIndex:
 
     def nearest_occupation(self, vectors: Spelled) -> np.ndarray:
         """Texts x codes of cosines."""
-        return nearest_by_class(vectors @ self.occupations, self.code_of, self.profiles.shape[1])
+        parts, codes = vectors.products(self.occupations), self.profiles.shape[1]
+        return np.concatenate([nearest_by_class(part, self.code_of, codes) for part in parts])
 
     def gram_points(self, english: EnglishIndex, meanings: Meanings) -> TermPoints:
         """A ridge regression from each occupation's grams to its English labels' mean point."""

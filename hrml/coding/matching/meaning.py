@@ -25,7 +25,7 @@ def whole(vectors: np.ndarray) -> np.ndarray:
 
 
 def cosines(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return points @ others.T / SCALE**2
+    return (points / SCALE**2) @ others.T
 
 
 def class_means(points: np.ndarray, class_of: np.ndarray, classes: int) -> np.ndarray:
@@ -79,6 +79,15 @@ class MeaningIndex:
     def points(self) -> np.ndarray:
         return self.titles.astype(np.float32)
 
+    @cached_property
+    def _classes(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Each class's points, the sources that have any of them, and where those start."""
+        filled = map(np.flatnonzero, np.diff(self.starts))
+        return [
+            (self.points[starts[0] : starts[-1]], sources, starts[sources] - starts[0])
+            for starts, sources in zip(self.starts, filled, strict=True)
+        ]
+
     def match(self, points: np.ndarray, hints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Cosines with each class: soft maxima (sources x points x classes), and with its mean.
 
@@ -91,11 +100,10 @@ class MeaningIndex:
         shortlists = np.argpartition(-(to_mean + hints), listed - 1, axis=1)[:, :listed]
         mass = np.zeros((len(points), listed, sources), dtype=np.float32)
         for label, cells in _by_value(shortlists.ravel()):
-            starts = self.starts[label]
-            terms = points[cells // listed] @ self.points[starts[0] : starts[-1]].T
+            known, filled, firsts = self._classes[label]
+            terms = points.take(cells // listed, axis=0) @ known.T
             terms *= 1 / (SOFTNESS * SCALE**2)
-            filled = np.flatnonzero(starts[1:] > starts[:-1])
-            sums = np.add.reduceat(np.exp(terms, out=terms), starts[filled] - starts[0], axis=1)
+            sums = np.add.reduceat(np.exp(terms, out=terms), firsts, axis=1)
             mass.reshape(-1, sources)[cells[:, None], filled] = sums
         mass += np.exp(np.take_along_axis(to_mean, shortlists, 1) / SOFTNESS)[..., None]
         soft = np.repeat(to_mean[None], sources, axis=0)
@@ -116,6 +124,7 @@ class MeaningIndex:
 
 def _by_value(values: np.ndarray) -> list[tuple[int, np.ndarray]]:
     """Each distinct value, with its positions."""
-    order = np.argsort(values, kind="stable")
+    # numpy sorts numbers of up to 16 bits in linear time.
+    order = np.argsort(values.astype(np.min_scalar_type(values.max(initial=0))), kind="stable")
     distinct, starts = np.unique(values[order], return_index=True)
     return list(zip(distinct.tolist(), np.split(order, starts[1:]), strict=True))

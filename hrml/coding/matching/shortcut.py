@@ -31,11 +31,13 @@ class Shortcut:
         first = vectors.indptr[:-1]
         columns, values = np.append(vectors.indices, COMMON_WORDS), np.append(vectors.data, TRACE)
         has_common = (np.diff(vectors.indptr) > 0) & (columns[first] < len(self._common))
-        word, weight = columns[first] * has_common, values[first] * has_common
+        word, weight = columns[first], values[first]
         vectors.indices[first[has_common]] += vectors.shape[1]
         vectors.resize(len(first), self._words_then_leaders.shape[0])
         near = vectors @ self._words_then_leaders
-        sizes = np.diff(near.indptr)
-        cells = np.repeat(word * near.shape[1], sizes) + near.indices
-        near.data += np.repeat(weight, sizes) * self._common.take(cells)
+        rows = np.flatnonzero(has_common)
+        # Row by row and word by word, so that the word's weights stay in the processor's cache.
+        for row in rows[word[rows].argsort()].tolist():
+            cells = slice(near.indptr[row], near.indptr[row + 1])
+            near.data[cells] += weight[row] * self._common[word[row]].take(near.indices[cells])
         return near

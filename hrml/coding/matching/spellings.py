@@ -12,13 +12,12 @@ from hrml.coding.matching.tfidf import (
     above,
     incidence,
     letter_grams,
+    parts_of,
     positions,
     rarity,
     scale_columns,
     unit_rows,
 )
-
-WORDS_AT_ONCE = 2000
 
 
 @dataclass
@@ -48,6 +47,5 @@ class Spellings:
         unseen = np.array(list(map(len, spelled))) - np.diff(held.indptr)
         extra_square = unseen * self.weights.max(initial=1) ** 2
         vectors = unit_rows(scale_columns(held, self.weights), extra_square)
-        starts = range(0, max(len(words), 1), WORDS_AT_ONCE)
-        blocks = (vectors[at : at + WORDS_AT_ONCE] @ self.words_of_gram for at in starts)
+        blocks = (part @ self.words_of_gram for part in parts_of(vectors))
         return sparse.vstack([above(cosines, least) for cosines in blocks], format="csr")

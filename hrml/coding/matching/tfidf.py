@@ -1,12 +1,14 @@
 """Sparse TF-IDF vectors of words and of their letter grams."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+
+PART = 256
 
 
 def letter_grams(word: str, shortest: int) -> set[str]:
@@ -17,11 +19,19 @@ def letter_grams(word: str, shortest: int) -> set[str]:
 
 def incidence(rows: Iterable[Iterable[str]], column_of: dict[str, int]) -> sparse.csr_array:
     """A matrix with a 1 for each known item of each row."""
-    found = [[column_of.get(item, -1) for item in row] for row in rows]
-    columns = np.fromiter(chain.from_iterable(found), dtype=np.int32)
-    ends = np.cumsum([0, *map(len, found)], dtype=np.int32)
-    cells = (columns >= 0).astype(np.float32), np.maximum(columns, 0), ends
-    held = above(sparse.csr_array(cells, shape=(len(found), len(column_of))), 0)
+    found: list[int] = []
+    ends, unknown = [0], repeat(-1)
+    for row in rows:
+        found += map(column_of.get, row, unknown)
+        ends.append(len(found))
+    columns = np.array(found, dtype=np.int32)
+    known = np.flatnonzero(columns >= 0)
+    cells = (
+        np.ones(len(known), np.float32),
+        columns[known],
+        known.searchsorted(ends).astype(np.int32),
+    )
+    held = sparse.csr_array(cells, shape=(len(ends) - 1, len(column_of)))
     held.sum_duplicates()
     held.data[:] = 1
     return held
@@ -36,7 +46,7 @@ class Spelled:
 
     @classmethod
     def of(
-        cls, texts: Sequence[Sequence[str]], grams_of: Callable[[str], set[str]],
+        cls, texts: Sequence[Sequence[str]], grams_of: Callable[[str], Iterable[str]],
         column_of: dict[str, int],
     ) -> Self:  # fmt: skip
         words = positions(sorted(set(chain.from_iterable(texts))))
@@ -53,6 +63,20 @@ class Spelled:
 
     def __matmul__(self, other: Any) -> Any:
         return self.words @ (self.grams @ other)
+
+    def dense_product(self, narrow: sparse.csr_array) -> np.ndarray:
+        return self.words @ (self.grams @ narrow).toarray()
+
+    def products(self, wide: sparse.csr_array) -> Iterator[sparse.csr_array]:
+        """The rows of `self @ wide`, in parts."""
+        of_words = self.grams @ wide
+        return (part @ of_words for part in parts_of(self.words))
+
+
+def parts_of(matrix: sparse.csr_array) -> Iterator[sparse.csr_array]:
+    """At least one part, each so short that its product with a wide table stays in the cache."""
+    starts = range(0, max(matrix.shape[0], 1), PART)
+    return (matrix[start : start + PART] for start in starts)
 
 
 def membership(class_of: np.ndarray, classes: int) -> sparse.csr_array:

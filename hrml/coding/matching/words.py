@@ -1,13 +1,13 @@
 """Text matching: how well a title's words fit each class's known titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from hrml.coding.matching.tfidf import incidence, membership, scale_columns, unit_rows
+from hrml.coding.matching.tfidf import above, incidence, membership, scale_columns, unit_rows
 from hrml.coding.matching.vocabulary import Vocabulary
 from hrml.coding.text.cleaning import Phrases, bag_of
 
@@ -30,16 +30,26 @@ def nearest_by_class(cosines: sparse.csr_array, class_of: np.ndarray, classes: i
     return best
 
 
+def nearest_and_close(
+    parts: Iterable[sparse.csr_array], class_of: np.ndarray, classes: int, least: float
+) -> tuple[np.ndarray, sparse.csr_array]:
+    """For cosines that come in parts: `nearest_by_class`, and those from about `least` up."""
+    found = [
+        (nearest_by_class(part, class_of, classes), above(part, 0.99 * least)) for part in parts
+    ]
+    nearest, close = zip(*found, strict=True)
+    return np.concatenate(nearest), sparse.vstack(close, format="csr")
+
+
 def nearest_in_class(
     cosines: sparse.csr_array, class_of: np.ndarray, chosen: np.ndarray, least: np.ndarray | float
 ) -> np.ndarray:
     """The first column with the largest cosine in each row's `chosen` class; -1 under `least`."""
     floors = np.broadcast_to(least, chosen.shape).astype(np.float32)
-    near = np.flatnonzero(cosines.data >= floors.min(initial=1))
+    near = np.flatnonzero(cosines.data >= np.repeat(floors, np.diff(cosines.indptr)))
     rows = np.repeat(np.arange(len(chosen)), np.diff(np.searchsorted(near, cosines.indptr)))
     columns, values = cosines.indices.take(near), cosines.data.take(near)
     own = np.flatnonzero(class_of.take(columns) == chosen.take(rows))
-    own = own[values[own] >= floors[rows[own]]]
     rows, columns, values = rows[own], columns[own], values[own]
     order = np.lexsort((columns, -values, rows))
     matched, first = np.unique(rows[order], return_index=True)

@@ -43,7 +43,7 @@ class Stemming:
         from Stemmer import Stemmer
 
         name, skipped = _NEAREST_STEMMER.get(self.language, self.language), set(self.function_words)
-        cut = str if name in _NO_STEMMER else Stemmer(name).stemWord
+        cut = str if name in _NO_STEMMER else Stemmer(name, maxCacheSize=0).stemWord
         return lru_cache(1 << 17)(
             lambda word: "" if len(word) < 2 or word in skipped else cut(word)
         )
