@@ -50,10 +50,6 @@ class Table:
     build: Callable[[Runs], Exhibits]
 
 
-def _every_model(name: str) -> bool:
-    return True
-
-
 @dataclass(frozen=True)
 class Paper:
     title: str
@@ -68,7 +64,7 @@ class Paper:
     """By make target, as in `paper1-table1`, in the order in which they are printed."""
     figures: Callable[[Run], dict[str, Figure]]
     """Those that one run under the protocol is enough for."""
-    takes: Callable[[str], bool] = _every_model
-    """Whether the protocol can run the model of this name; the others run under `strict` only."""
+    strict_only: tuple[str, ...] = ()
+    """The models that the protocol cannot run."""
     mcnemar: Callable[[Run], TextTable] | None = None
     """The paper's own table of McNemar tests, if it has one."""

@@ -28,7 +28,7 @@ class AsPublished(Protocol):
             raise HrmlError(
                 f"The 'paper' protocol is for the papers' datasets ({known}); remove it from 'protocols'."
             )
-        if config.protocols == ["paper"] and not paper.takes(config.model.name):
+        if config.protocols == ["paper"] and config.model.name in paper.strict_only:
             raise HrmlError(
                 f"This paper's protocol cannot run '{config.model.name}'; add 'strict' to 'protocols'."
             )
@@ -36,7 +36,7 @@ class AsPublished(Protocol):
         self.outcome = self.data.outcome
 
     def splits_of(self, model: ModelConfig) -> list[int]:
-        return list(range(self.config.repeats)) if self.paper.takes(model.name) else []
+        return [] if model.name in self.paper.strict_only else list(range(self.config.repeats))
 
     def worker(self) -> Worker:
         return partial(_repeat, self.paper, self.data, self.config.seed)

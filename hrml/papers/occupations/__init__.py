@@ -21,5 +21,5 @@ PAPER = Paper(
         "paper2-jobbert": Table(("wasdmc_jobbert",), tables.on_jobbert),
     },
     figures=figures.figures,
-    takes=lambda name: name not in ("title_coder", "majority"),
+    strict_only=("title_coder", "majority"),
 )
