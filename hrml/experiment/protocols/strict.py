@@ -141,10 +141,10 @@ def _write_files(stage: Path, model: Model, contents: Contents, data: Prepared, 
     # Where nobody is recognised, only the last origin's model has a later use.
     model = replace(model, folds=model.folds if model.recogniser else model.folds[-1:])
     # zlib and Arrow write while Python is busy with the workbook.
-    with ThreadPoolExecutor(1) as thread:
+    with ThreadPoolExecutor(2) as threads:
         saving = [
-            thread.submit(save_model, model, stage / MODEL),
-            thread.submit(save_prepared, data, stage / PREPARED),
+            threads.submit(save_model, model, stage / MODEL),
+            threads.submit(save_prepared, data, stage / PREPARED),
         ]
         write_workbook(stage / WORKBOOK, run, contents)
         for each in saving:
