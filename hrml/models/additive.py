@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import gen_batches
+from threadpoolctl import threadpool_limits
 
 from hrml.errors import HrmlError
 from hrml.models.base import Classifier, Reads, Regressor, Weighted
@@ -56,7 +57,9 @@ class Additive(Weighted):
         self.__dict__.pop("_cache", None)
         weight = weight / weight.mean()
         groups = None if groups is None or groups.max() + 1 == len(y) else groups
-        self._learn(X, Target(*self._pose(y, weight), weight, groups).discounted(X))
+        # The products are small, and BLAS's waiting threads would take the cores from LightGBM's.
+        with threadpool_limits(1, "blas"):
+            self._learn(X, Target(*self._pose(y, weight), weight, groups).discounted(X))
         rows = spread_rows(len(X), CENTRE_ROWS)
         self.centres_ = np.average(self._parts(X[rows])[:, :-1], axis=0, weights=weight[rows])
         # LightGBM would read a missing number as 0 in a column that had none missing.
