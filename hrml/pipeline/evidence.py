@@ -43,8 +43,8 @@ def above_noise(parts: np.ndarray, fit: HeldOutFit, *, folds: bool, tries: int =
     by_person = pd.DataFrame(beyond_others(parts) * beyond_others(happened[:, None]))
     by_person = by_person.groupby(fit.person).sum().to_numpy()
     z = by_person.sum(axis=0) / (np.sqrt((by_person**2).sum(axis=0)) + 1e-12)
-    # Each pair of folds meets twice, as teacher and as test, which doubles the variance under noise.
     p = np.ones(np.shape(used))
+    # Each pair of folds meets twice, as teacher and as test, which doubles the variance under noise.
     p[used] = ndtr(-z / np.sqrt(2 if folds else 1))
     ordered = np.sort(p)
     passed = ordered[ordered <= FALSE_DISCOVERIES / tries * np.arange(1, len(p) + 1) / len(p)]
