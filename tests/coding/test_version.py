@@ -27,9 +27,10 @@ def another_version(monkeypatch):
 
 
 def test_the_version_follows_the_calibration(monkeypatch, tmp_path):
+    before = version.coder_version()
     (tmp_path / "other.json").write_text("{}")
     monkeypatch.setattr(version, "CALIBRATION", tmp_path / "other.json")
-    assert version.coder_version.__wrapped__() != version.coder_version()
+    assert version.coder_version.__wrapped__() != before
 
 
 @pytest.mark.parametrize("folder", sorted(SAVED.glob("format*")), ids=lambda path: path.name)
