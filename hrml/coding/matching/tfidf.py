@@ -105,7 +105,8 @@ def unit_rows(matrix: sparse.csr_array, extra_square: np.ndarray | float = 0) ->
 
 def scale_columns(matrix: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
     data = (matrix.data * weights[matrix.indices]).astype(np.float32)
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    # SciPy sorts a matrix's indices in place, which would scramble another that shared them.
+    return sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
 
 
 def above(matrix: sparse.csr_array, least: float) -> sparse.csr_array:
