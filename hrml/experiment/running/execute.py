@@ -1,6 +1,7 @@
 """Runs tasks here, on this machine's cores or on a Dask cluster, keeping each finished one."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -39,8 +40,9 @@ def execute(
     with closing(finished):
         for task, result in finished:
             if "error" not in result:
-                with replacing(files[task]) as scratch:
-                    write_archive(scratch, {}, result)
+                # Ctrl-C reaches only the main thread, and zipfile cannot close if it is interrupted.
+                with replacing(files[task]) as scratch, ThreadPoolExecutor(1) as thread:
+                    thread.submit(write_archive, scratch, {}, result).result()
             elif task.model == 0:
                 raise HrmlError(f"'{work.models[0].label}' failed: {result['error']}")
             results[task] = result
